@@ -58,7 +58,7 @@ async function gains(): Promise<Block[]> {
     { id: "years", title: "Years lived in all", question: "mean(total(span))", who: "all souls, spent or not" },
   ];
   const found: { label: string; answers: Answer[][] }[] = [];
-  for (const [label, system] of variantsOf("nephilim", POLICIES)) {
+  for (const [label, system] of variantsOf("nephilim", [...POLICIES, "same_skills"])) {
     const questions = kinds.map(({ question }) => question);
     found.push({ label, answers: await curves(system, questions, { lives: LIVES, souls: SKILL_SOULS }) });
   }
@@ -67,7 +67,7 @@ async function gains(): Promise<Block[]> {
   const figures = kinds.map(({ id, title, who }, kind): Figure => ({
     kind: "lines",
     id,
-    title: `${title}: the mean, by policy`,
+    title: `${title}: the mean, by variant`,
     note: noteOn(
       found.flatMap(({ answers }) => answers[kind]!),
       who,
@@ -94,7 +94,7 @@ export async function ka(): Promise<Page> {
     "starting Ka",
     settings("start_ka", [10, 14, 18, 24, 30], (ka) => `Start at ${ka}`),
   );
-  const rest = ["overview", "span_d8", "span_2d4", "span_2d6", "influential", "untaught", "hunted"];
+  const rest = ["overview", "span_d8", "span_2d4", "span_2d6", "influential", "untaught", "self_taught", "hunted"];
   const others = await study("other", "variant", variantsOf("nephilim", rest));
   const [stays] = await checkEach(
     settings("linger_factor", [5, 3], (factor) => `Ka x ${factor}%`),

@@ -4,6 +4,7 @@ import type { FigureOptions } from "./figures/system/survey.js";
 import type { ChartOptions } from "./node/chart.js";
 import type { NotebookOptions } from "./node/notebook.js";
 import { type SystemLike, systemOf, type Threaded, withPool } from "./node/threaded.js";
+import type { WriteOptions } from "./node/write.js";
 import type { Answer } from "./questions/answer.js";
 import * as asking from "./questions/ask.js";
 import * as glancing from "./questions/odds.js";
@@ -35,6 +36,7 @@ export type { NotebookOptions } from "./node/notebook.js";
 export { BardoError, type Diagnostic, type Place } from "./language/diagnostic.js";
 export { bundledNames, fromText, load } from "./node/load.js";
 export type { SystemLike, Threaded } from "./node/threaded.js";
+export type { WriteOptions } from "./node/write.js";
 export type { Answer, Outcome } from "./questions/answer.js";
 export type { AskOptions, Method } from "./questions/options.js";
 export { sayAnswer, sayCounted, sayFigure, sayMethod, sayNumber, sayPercent, sayRatio } from "./questions/say.js";
@@ -98,7 +100,11 @@ export async function report(system: SystemLike, options: Threaded<FigureOptions
 }
 
 /** Writes the pages, an `index.html` and a `notebook.html`, all or none, and gives the index's path. */
-export async function writeSite(folder: string, pages: Page[], options: SiteOptions = {}): Promise<string> {
+export async function writeSite(
+  folder: string,
+  pages: Page[],
+  options: SiteOptions & WriteOptions = {},
+): Promise<string> {
   return (await import("./node/site.js")).writeSite(folder, pages, options);
 }
 
@@ -111,7 +117,7 @@ export async function writeChart(figure: Figure, path: string, options: ChartOpt
 export async function writeNotebook(
   system: SystemLike,
   path: string,
-  options: NotebookOptions & Choices & { force?: boolean } = {},
+  options: NotebookOptions & Choices & WriteOptions = {},
 ): Promise<void> {
   return (await import("./node/notebook.js")).writeNotebook(systemOf(system, options), path, options);
 }

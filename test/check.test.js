@@ -141,18 +141,19 @@ describe("saved odds", () => {
     });
   });
 
-  test("format 1 stays readable, and is what is written", async () => {
-    const stored = readFileSync(join(ROOT, "test/stored/format-1.odds.json"), "utf8");
+  test.each([1, 2])("format %i stays readable, and format 2 is what is written", async (format) => {
+    const storedIn = (version) => readFileSync(join(ROOT, `test/stored/format-${version}.odds.json`), "utf8");
+    const stored = storedIn(format);
     const home = folder({ "house.rules": HOUSE, "house.odds.json": stored.replaceAll("\n", "\r\n") });
     expect((await check(join(home, "house.rules")))[0]).toMatchObject({ passed: true, drift: { figures: 36 } });
     await check(join(home, "house.rules"), { update: true, threads: 1, seed: 5 });
-    expect(readFileSync(join(home, "house.odds.json"), "utf8")).toBe(stored);
+    expect(readFileSync(join(home, "house.odds.json"), "utf8")).toBe(storedIn(2));
   });
 
   test.each([
     [(text) => text.slice(0, 300), /is damaged: it is not JSON/],
     [() => "", /is damaged/],
-    [(text) => text.replace('"version": 1', '"version": 2'), /newer Bardo/],
+    [(text) => text.replace('"version": 1', '"version": 3'), /newer Bardo/],
     [(text) => text.replace('  "names"', '<<<<<<< HEAD\n  "names"'), /house.odds.json:5:1: error: .*merge conflict/],
     [(text) => text.replace("1: 2500 2500", "1: 2500 2400"), /does not add up/],
     [(text) => text.replace(/.*"chance\(zombie\) after 3".*\n/, ""), /chance\(zombie\) after 3/],

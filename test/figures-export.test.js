@@ -49,7 +49,7 @@ test.skipIf(lacksBrowser("the test that opens exported charts"))(
     const [browser, path] = [await launch(), join(folder(), "chart.svg")];
     onTestFinished(() => browser.close());
     for (const [index, one] of figures.entries()) {
-      await writeChart(one, path, { width: index % 2 ? 720 : 360 });
+      await writeChart(one, path, { width: index % 2 ? 720 : 360, force: true });
       const byVega = readFileSync(path, "utf8");
       for (const svg of [byVega, figureAsSvg(one, { document: documentOf(), standsAlone: true })]) {
         writeFileSync(path, svg);

@@ -91,7 +91,7 @@ test("values that outgrow their window are still all counted, in order", () => {
   const counts = new Counts(1);
   for (const value of [5, -3, 5, 900, 2 ** 31 - 1, -(2 ** 31), 900]) counts.add(Int32Array.of(1, value), 2);
   const seen = [];
-  counts.each((_, [value], souls) => seen.push([value, souls]));
+  counts.each((_, [value], souls) => seen.push([value, souls]), true);
   expect(seen).toEqual([
     [-(2 ** 31), 2],
     [-3, 2],

@@ -168,7 +168,12 @@ describe("ever", () => {
     const mean = await one(stuck, "mean(lives) ever", options);
     expect(sayAnswer(mean)).toMatch(/^at least 25\.\d$/);
     expect(mean).not.toHaveProperty("high");
-    expect(await one(stuck, "mean(mood) ever", options)).not.toHaveProperty("low");
+    // Half of all souls end with a mood of 0, and the other half could have 0 or 1. The true mean is 1/5.
+    expect(await one(stuck, "mean(mood) ever", options)).toMatchObject({
+      value: null,
+      low: 0,
+      high: expect.closeTo(0.5, 1),
+    });
     expect((await one(stuck, "chance(out) ever", { ...options, souls: undefined, precision: 0.001 })).note).toMatch(
       /More souls cannot/,
     );

@@ -121,7 +121,7 @@ describe("bardo report", () => {
     expect(Object.keys(before)).toEqual(["bushes.html", "index.html", "notebook.html"]);
     for (const [other, message] of [
       ["gap.rules", /gap\.rules:2/],
-      ["bushes", /bushes\.html was not written by Bardo/],
+      ["bushes", /bushes\.html already exists, and is not as Bardo wrote it/],
     ]) {
       const { status, stderr } = bardo(["report", "coin.rules", other, "--out", "site"], { cwd });
       expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);

@@ -25,10 +25,20 @@ export interface Checked {
   /** Absent if there were no saved odds to compare with, or they were saved anew. */
   drift?: Drift;
   updated: boolean;
+  /** The variants and settings that were applied to the rules as written. */
+  changes: { variants: string[]; settings: string[] };
 }
 
 /** The chance that a whole run gives any wrong verdict is below this. */
 const MISS = 1e-6;
+
+function changesOf({ changes }: System): Checked["changes"] {
+  const keys = (some: System["changes"]) => [...new Set(some.map(({ name }) => name.key))];
+  return {
+    variants: keys(changes.filter(({ value }) => !value)),
+    settings: keys(changes.filter(({ value }) => value)),
+  };
+}
 
 /** Every file is read, and refused if need be, before any work is done. With `update`, gives the new files' texts too. */
 export async function check(
@@ -50,6 +60,12 @@ export async function check(
         undefined,
         "Add a line such as `expect chance(alive) is over 50%`, or save the odds with `bardo check --update`.",
       );
+    if (!update && changesOf(system).variants.length > 1 && system.rules.expectations.length === 0)
+      refuse(
+        `${system.name} has nothing to check: no \`expect\` line, and odds are saved for one variant at a time.`,
+        undefined,
+        "Check the file without `@`, which covers every variant.",
+      );
     return saved.text === undefined ? undefined : readSavedOdds(saved.text, saved.file);
   });
 
@@ -58,7 +74,9 @@ export async function check(
   for (const [index, { system, saved }] of guarded.entries()) {
     const claims = await judgeExpectations(system, miss, options);
     const baseline = baselines[index];
-    const drift = baseline && !update ? await driftFrom(baseline, system, miss, options) : undefined;
+    const changes = changesOf(system);
+    const isComparable = baseline && !update && changes.variants.length <= 1;
+    const drift = isComparable ? await driftFrom(baseline, system, miss, options, changes.variants[0]) : undefined;
     if (update) updates.push({ file: saved.file, text: writeSavedOdds(await surveyOdds(system, options)) });
     const isSteady = !drift || drift.moves.length + drift.added.length + drift.removed.length === 0;
     const passed = isSteady && claims.every(({ verdict }) => verdict === "holds");
@@ -69,6 +87,7 @@ export async function check(
       savedFile: saved.file,
       ...(drift && { drift }),
       updated: update,
+      changes,
     });
   }
   return { results, updates };

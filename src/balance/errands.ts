@@ -69,8 +69,9 @@ const JOB_MS = 100;
 
 /** Results in order. Where each is worked out depends on the clock; what it comes to does not. */
 export async function runErrands(system: System, errands: Errand[], all: BalanceOptions): Promise<Result[]> {
-  const { rollers, signal, onCells, souls, seed, method, maxLives, precision, fractions, passes, work } = all;
-  const options = { souls, seed, method, maxLives, precision, fractions, passes, work };
+  const { rollers, signal, onCells, souls, seed, method, maxLives, precision, fractions, passes, work, mostValues } =
+    all;
+  const options = { souls, seed, method, maxLives, precision, fractions, passes, work, mostValues };
   const threads = rollers?.threads ?? 1;
   const results: Result[] = [];
   let [next, done, each] = [0, 0, 0];

@@ -1,13 +1,13 @@
 import type { Place } from "../language/diagnostic.js";
-import { grouped } from "../language/limits.js";
 import type { Claim, Expectation } from "../language/syntax.js";
-import type { Answer } from "../questions/answer.js";
+import { type Answer, isHeldOpen, provedBounds } from "../questions/answer.js";
 import { sittingsFor } from "../questions/ask.js";
 import type { AskOptions } from "../questions/options.js";
-import { isHeldOpen, looksUpTo } from "../questions/precision.js";
-import { sayFigure, sayInterval, sayNumber } from "../questions/say.js";
+import { looksUpTo } from "../questions/precision.js";
+import { WORK } from "../questions/solve.js";
 import type { System } from "../questions/system.js";
-import { allowedBy, isUnconfirmable, judge, type Verdict } from "./claims.js";
+import { allowedBy, isAbsolute, judge, marginFor, type Verdict } from "./claims.js";
+import { hintFor, sayFinding } from "./say-claims.js";
 
 export interface Judgement {
   /** `QUESTION is CLAIM`. */
@@ -22,7 +22,15 @@ export interface Judgement {
 }
 
 /** The most that is rolled to decide a claim, unless `souls` says otherwise. */
-const BUDGET = { souls: 2 ** 28, rebirths: 4e9, unconfirmable: 2 ** 24 };
+const BUDGET = { souls: 2 ** 28, rebirths: 4e9, toRefute: 2 ** 24 };
+
+/** Whether more souls could at best refute the claim, and never confirm it. */
+function isUnconfirmable(claim: Claim, answer: Answer): boolean {
+  const [least, most] = allowedBy(claim, answer);
+  const [low, high] = provedBounds(answer);
+  const lacksBound = (low === -Infinity && least > low) || (high === Infinity && most < high);
+  return isAbsolute(claim, answer) || isHeldOpen(answer) || (lacksBound && answer.caveats !== undefined);
+}
 
 /** Judges each `expect` line. `miss` is the chance of any wrong verdict, over all claims and all looks. */
 export async function judgeExpectations(system: System, miss: number, options: AskOptions): Promise<Judgement[]> {
@@ -32,15 +40,17 @@ export async function judgeExpectations(system: System, miss: number, options: A
   const judgements: Judgement[] = [];
   for (const { sitting, indexes } of sittingsFor(system, expectations, options)) {
     sitting.solve();
-    let open = indexes.map((index, at) => ({ index, at }));
+    let open = indexes.map((index, at) => ({ index, at, isSimulatedByAsk: !sitting.isExact(at) }));
+    if (sitting.needsDice) sitting.solve(WORK.check);
     for (const souls of looks) {
       await sitting.roll(souls);
-      open = open.filter(({ index, at }) => {
-        const { claim } = expectations[index]!;
+      open = open.filter(({ index, at, isSimulatedByAsk }) => {
+        const expectation = expectations[index]!;
         const answer = sitting.answers(at, each)[0]!;
-        const { verdict } = (judgements[index] = explain(expectations[index]!, answer));
-        const isHopeless = (isUnconfirmable(claim, answer) || isHeldOpen(answer)) && souls >= BUDGET.unconfirmable;
-        return verdict === "undecided" && answer.method === "simulated" && !isHopeless;
+        const judgement = judgementOf(expectation, answer, isSimulatedByAsk);
+        judgements[index] = judgement;
+        const isHopeless = isUnconfirmable(expectation.claim, answer) && souls >= BUDGET.toRefute;
+        return judgement.verdict === "undecided" && answer.method === "simulated" && !isHopeless;
       });
       if (open.length === 0 || (options.souls === undefined && sitting.rebirths * 2 > BUDGET.rebirths)) break;
     }
@@ -48,52 +58,21 @@ export async function judgeExpectations(system: System, miss: number, options: A
   return judgements;
 }
 
-function explain({ question, claim, place }: Expectation, answer: Answer): Judgement {
+/** A claim's author saw the digits that `ask` gives. If those were simulated, the margin is that of dice, even once it is solved. */
+function judgementOf(
+  { question, claim: written, place }: Expectation,
+  answer: Answer,
+  isSimulatedByAsk: boolean,
+): Judgement {
+  const needsMargin = isSimulatedByAsk && written.kind === "is" && written.within === undefined;
+  const claim = needsMargin ? { ...written, within: marginFor(written.value, answer, "simulated") } : written;
   const verdict = judge(claim, answer);
-  const message = `${verdict === "undecided" ? "Undecided: the" : "The"} answer is ${sayFound(claim, answer)}.${answer.reason ? ` ${answer.reason}` : ""}`;
   return {
     claim: `${question.text} is ${claim.text}`,
     place,
     verdict,
     answer,
-    message,
-    hint: verdict === "holds" ? undefined : hintFor(claim, answer, verdict),
+    message: sayFinding(claim, answer, verdict),
+    hint: verdict === "holds" ? undefined : hintFor(question, claim, answer, verdict),
   };
-}
-
-function sayFound(claim: Claim, answer: Answer): string {
-  const { value, low, high, fraction, statistic, souls } = answer;
-  const isChance = statistic === "chance";
-  if (typeof value !== "number")
-    return low === undefined && high === undefined
-      ? answer.infinite
-        ? "infinite"
-        : "not known as a number"
-      : sayFigure(answer, isChance);
-  if (souls !== undefined) return `${sayInterval({ low: low!, high: high! }, isChance)}, from ${grouped(souls)} souls`;
-  // Enough digits to show how it differs from the claim.
-  const gap = Math.min(...allowedBy(claim, answer).map((edge) => Math.abs(edge - value)));
-  const digits = Math.min(12, Math.max(4, Math.ceil(Math.log10(Math.abs(value) / gap)) + 1 || 0));
-  const figure = isChance ? `${sayNumber(100 * value, 0, digits)}%` : sayNumber(value, 0, digits);
-  return `exactly ${figure}${fraction?.includes("/") ? ` (${fraction})` : ""}`;
-}
-
-function hintFor(claim: Claim, answer: Answer, verdict: Verdict): string | undefined {
-  const { low, high, statistic } = answer;
-  if (verdict === "undecided" && isUnconfirmable(claim, answer))
-    return `Dice can never confirm a chance of exactly ${claim.text}. Claim \`${claim.kind === "is" && claim.value === 0 ? "under 0.001%" : "over 99.999%"}\` instead.`;
-  if (answer.method === "exact" && answer.value === null) return undefined;
-  if (isHeldOpen(answer)) return "Raise `--max-lives`, or ask `after` a number of lives.";
-  if (claim.kind !== "is" || low === undefined || high === undefined)
-    return verdict === "undecided" ? "Loosen the claim, or allow more with `--souls`." : undefined;
-  const needed = Math.max(claim.value - low, high - claim.value);
-  if (verdict === "fails" && needed > (statistic === "chance" ? 0.02 : 0.05 * Math.max(1, Math.abs(claim.value))))
-    return undefined;
-  const scaled = needed * (statistic === "chance" ? 100 : 1);
-  const decimals = Math.min(15, Math.max(0, 1 - Math.floor(Math.log10(scaled))));
-  const margin = (Math.ceil(scaled * 10 ** decimals - 1e-9) / 10 ** decimals)
-    .toFixed(decimals)
-    .replace(/(\.\d*?)0+$/, "$1")
-    .replace(/\.$/, "");
-  return `It would pass with \`within ${margin}${statistic === "chance" ? "%" : ""}\`.`;
 }

@@ -31,8 +31,11 @@ function sayBoth(before: number, after: number, isChance: boolean, error: number
   return [before, after].map((value) => (value * scale).toFixed(decimals) + (isChance ? "%" : "")).join(" to ");
 }
 
-function sayFactor(before: number, after: number, isExact: boolean): string {
-  if (isExact && (before === 0 || after === 0)) return after === 0 ? ", no longer possible" : ", newly possible";
+function sayFactor(before: number, after: number, [was, now]: [Reading, Reading]): string {
+  if (now.isAbsolute && after === 0) return ", no longer possible";
+  if (was.isAbsolute && before === 0) return ", newly possible";
+  if (Math.abs(after - before) < 0.005 && was.isAbsolute !== now.isAbsolute && after > 0.5)
+    return now.isAbsolute ? ", now certain" : was.isAbsolute ? ", no longer certain" : "";
   if (before === 0 || after === 0) return "";
   const factor = after / before;
   const named = Object.entries({ twice: 2, half: 1 / 2, "a third": 1 / 3, "a quarter": 1 / 4 }).find(
@@ -75,7 +78,10 @@ export function describeMove(
   const { kind, name, label } = gauge;
   const [before, after] =
     means ??
-    (readings.map((reading) => (reading.points.length > 0 ? meanOf(reading) : null)) as [number | null, number | null]);
+    (readings.map((reading) => reading.chance ?? (reading.points.length > 0 ? meanOf(reading) : null)) as [
+      number | null,
+      number | null,
+    ]);
   const isExact = readings.every(({ souls }) => souls === undefined);
   const detail = `${sayEvent(gap.event)} goes from ${sayBoth(gap.before, gap.after, true, errorOf(gap.after, ...readings))}`;
   let words: string;
@@ -84,7 +90,7 @@ export function describeMove(
     words =
       gap.event.kind === "counted"
         ? detail
-        : sayBoth(before, after, true, errorOf(after, ...readings)) + sayFactor(before, after, isExact);
+        : sayBoth(before, after, true, errorOf(after, ...readings)) + sayFactor(before, after, readings);
   else {
     const error = Math.max(...readings.map(meanError));
     const isLevel = Math.abs(after - before) <= 2 * error + 1e-9 * Math.max(1, Math.abs(before));

@@ -12,20 +12,49 @@ export interface Reading {
   rounding: number;
   /** The most chance that may lie between two points, on values that are not listed. */
   coarseness: number;
+  /** If it is a chance. `points` lose the digits of a tiny one. */
+  chance?: number | undefined;
+  /** For a chance, where it is known: whether it is exactly 0 or 1. */
+  isAbsolute?: boolean | undefined;
+  /** Where it is known: whether no soul at all is counted. */
+  isEmpty?: boolean | undefined;
 }
 
 /** Floating-point error stays far below this. */
 const NOISE = 2e-10;
 
-export function readingOf({ souls, share, value, distribution }: Answer): Reading {
-  let atMost = 0;
-  const points =
-    distribution?.map(({ value: outcome, chance }): [number, number] => [Number(outcome), (atMost += chance)]) ?? [];
-  if (typeof value === "number") points.push([0, 1 - value], [1, 1]);
-  return { souls, share, points, rounding: 0, coarseness: 0 };
+/** A chance, as a distribution of 0 and 1. */
+export const chancePoints = (chance: number): Reading["points"] => [
+  [0, 1 - chance],
+  [1, 1],
+];
+
+function isAbsolute({ value, low, high, isNeither }: Answer): boolean | undefined {
+  if (typeof value !== "number") return undefined;
+  if (isNeither || (value > 0 && value < 1)) return false;
+  return low === high || undefined;
 }
 
-export const meanOf = ({ points }: Reading): number =>
+export function readingOf(answer: Answer): Reading {
+  const { souls, share, value, distribution = [], lumped = 0, cause } = answer;
+  let atMost = 0;
+  const spread = distribution.map(({ value: outcome, chance }): [number, number] => [
+    Number(outcome),
+    (atMost += chance),
+  ]);
+  return {
+    souls,
+    share,
+    points: typeof value === "number" ? chancePoints(value) : spread,
+    rounding: 0,
+    coarseness: lumped,
+    chance: value ?? undefined,
+    isAbsolute: isAbsolute(answer),
+    isEmpty: share > 0 ? false : cause?.code === "cannot-hold" || undefined,
+  };
+}
+
+export const meanOf = ({ points }: Pick<Reading, "points">): number =>
   points.reduce((sum, [value, atMost], index) => sum + value * (atMost - (points[index - 1]?.[1] ?? 0)), 0);
 
 /** The event whose chance differs most between two readings. */
@@ -35,7 +64,7 @@ export interface Gap {
   after: number;
   /** Whether it is more than dice or rounding can explain. */
   isReal: boolean;
-  /** The smallest move that would have been seen, as a share of all souls. */
+  /** The smallest move that would have been seen at one of the earlier reading's values, as a share of all souls. */
   sensitivity: number;
 }
 
@@ -50,16 +79,25 @@ export function gapBetween(before: Reading, after: Reading, miss: number, watchS
     [before, after].map((one) => (one.souls === undefined ? Infinity : one.souls * share(one))) as [number, number];
   const [all, counted] = [sizes(() => 1), sizes(({ share }) => share)];
   const gaps: Omit<Gap, "sensitivity">[] = [];
-  const test = (event: Gap["event"], [a, b]: [number, number], [m, n]: [number, number], extra = 0) => {
+  const test = (event: Gap["event"], [a, b]: [number, number], [m, n]: [number, number], extra = 0, isSure = false) => {
     const thinness = 1 / m + 1 / n;
     const pooled = m === Infinity ? a : n === Infinity ? b : (a * m + b * n) / (m + n);
     const threshold =
       Math.sqrt(2 * strictness * thinness * (Math.max(0, pooled * (1 - pooled)) + slack)) + strictness * thinness;
-    gaps.push({ event, before: a, after: b, isReal: Math.abs(a - b) > threshold + slack + extra });
+    gaps.push({ event, before: a, after: b, isReal: isSure || Math.abs(a - b) > threshold + slack + extra });
   };
 
-  test({ kind: "counted" }, [before.share, watchShare ? after.share : before.share], all);
+  // However small the move, to become possible or impossible is a real one.
+  const flips = (key: "isAbsolute" | "isEmpty") => before[key] !== undefined && after[key] === !before[key];
+  test(
+    { kind: "counted" },
+    [before.share, watchShare ? after.share : before.share],
+    all,
+    0,
+    watchShare && flips("isEmpty"),
+  );
   if (after.points.length > 0) {
+    const blur = before.coarseness + after.coarseness;
     let cursor = 0;
     const afterAtMost = (value: number) => {
       while (cursor < after.points.length && after.points[cursor]![0] <= value) cursor++;
@@ -68,9 +106,9 @@ export function gapBetween(before: Reading, after: Reading, miss: number, watchS
     before.points.forEach(([value, atMost], index) => {
       const below = before.points[index - 1]?.[1] ?? 0;
       const [nowBelow, now] = [afterAtMost(value - 1), afterAtMost(value)];
-      test({ kind: "is", value }, [atMost - below, now - nowBelow], counted, before.coarseness);
-      test({ kind: "atMost", value }, [atMost, now], counted);
-      test({ kind: "atMost", value: value - 1 }, [below, nowBelow], counted, before.coarseness);
+      test({ kind: "is", value }, [atMost - below, now - nowBelow], counted, blur, flips("isAbsolute"));
+      test({ kind: "atMost", value }, [atMost, now], counted, after.coarseness);
+      test({ kind: "atMost", value: value - 1 }, [below, nowBelow], counted, blur);
     });
   }
   const size = (gap: (typeof gaps)[number]) => Number(gap.isReal) + Math.abs(gap.after - gap.before);
@@ -78,7 +116,7 @@ export function gapBetween(before: Reading, after: Reading, miss: number, watchS
   // The threshold at its widest, and room for the dice to hide a move one time in a million.
   const thinness = 1 / all[0] + 1 / all[1];
   const sensitivity =
-    (Math.sqrt(strictness / 2) + 2.4) * Math.sqrt(thinness) + strictness * thinness + 2 * slack + before.coarseness;
+    (Math.sqrt(strictness / 2) + 2.4) * Math.sqrt(thinness) + strictness * thinness + 2 * slack + after.coarseness;
   return { ...widest, sensitivity };
 }
 

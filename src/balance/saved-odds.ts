@@ -1,23 +1,25 @@
 import { refuse } from "../language/diagnostic.js";
 import { grouped, LIMITS } from "../language/limits.js";
 import { linesOf } from "../language/outline.js";
-import { meanOf, type Reading } from "./readings.js";
+import { chancePoints, meanOf, type Reading } from "./readings.js";
 
 // The format of `NAME.odds.json`. `docs/guarding.md` describes it.
 
 const FORMAT = "bardo-odds";
-const VERSION = 1;
+const VERSION = 2;
 
-/** `"none"` if no soul is counted; `null` if it was not solved. */
-export type SavedValue = number | "none" | null;
+/** An exact mean or chance; `"none"` if no soul is counted; a whole figure if one number will not do; `null` if there is none. */
+export type SavedValue = number | "none" | Reading | null;
 
 export interface SavedOdds {
+  /** Format 1 rounds tiny chances to 0, and has no simulated figures under settings. */
+  version: number;
   horizons: number[];
   /** Such as "fate zombie" or "variant campaign". */
   names: string[];
   /** By variant ("" for none), then by question. Each variant holds all its figures. */
   variants: Map<string, Map<string, Reading>>;
-  /** Exact answers to `questions`, by one changed setting. */
+  /** Answers to `questions`, by one changed setting. */
   settings: { questions: string[]; rows: Map<string, SavedValue[]> };
 }
 
@@ -25,13 +27,15 @@ const DEFAULT = "(default)";
 /** Decimals of a percentage. */
 const DECIMALS = { exact: 9, simulated: 2 };
 const PARTS = 10_000;
-const MOST_VALUES = 1_500;
-const COARSENESS = 0.001;
+/** A distribution with more than `most` values is saved in steps of cumulative chance. */
+const STEPS = { variant: { most: 1_500, size: 0.001 }, setting: { most: 12, size: 0.1 } };
+type Steps = typeof STEPS.variant;
 
 interface Entry {
   souls?: number;
   counted?: number;
   chance?: number;
+  unproved?: true;
   mean?: number;
   coarse?: true;
   spread?: string;
@@ -40,11 +44,11 @@ interface Entry {
 const round = (value: number, decimals: number) => Number(value.toFixed(decimals)) + 0;
 
 /** `"3: 2500 5000; 9: 2500"`: parts in 10,000 for a run of values from each start. Cumulative chances are rounded, so errors do not add up. */
-function spreadText({ points }: Reading, decimals: number, coarse: boolean): string {
+function spreadText({ points }: Reading, decimals: number, step: number): string {
   let [text, written, next] = ["", 0, NaN];
   points.forEach(([value, atMost], index) => {
     const gain = round(round(PARTS * atMost, decimals) - written, decimals);
-    if (gain <= 0 || (coarse && gain < PARTS * COARSENESS && index < points.length - 1)) return;
+    if (gain <= 0 || (gain < PARTS * step && index < points.length - 1)) return;
     const digits = gain.toFixed(decimals).replace(/\.0+$|(?<=\.\d*[1-9])0+$/, "");
     text += value === next ? ` ${digits}` : `${text && "; "}${value}: ${digits}`;
     [written, next] = [round(written + gain, decimals), value + 1];
@@ -52,32 +56,53 @@ function spreadText({ points }: Reading, decimals: number, coarse: boolean): str
   return text;
 }
 
-function entryOf(question: string, reading: Reading): Entry {
-  const { souls, share, points } = reading;
-  const decimals = souls === undefined ? DECIMALS.exact : DECIMALS.simulated;
+/** Rounds a share of `whole`, but never to none or all of it. */
+function roundWithin(value: number, whole: number, decimals: number): number {
+  const rounded = round(value, decimals);
+  if (rounded === 0) return Number(value.toPrecision(3)) || 1e-300;
+  return rounded === whole ? Math.min(round(value, 9), whole * 0.999_999_999_99) : rounded;
+}
+
+function entryOf(reading: Reading, steps: Steps): Entry {
+  const { souls, share, points, chance, isAbsolute, isEmpty, coarseness } = reading;
+  const isExact = souls === undefined;
+  const decimals = isExact ? DECIMALS.exact : DECIMALS.simulated;
   // A share is kept to whole souls, since it sets how far the rest can be trusted.
-  const counted = share < 1 && { counted: souls === undefined ? round(100 * share, decimals) : round(100 * share, 6) };
-  const head = { ...(souls !== undefined && { souls }), ...counted };
-  if (points.length === 0 || (counted && counted.counted === 0)) return head;
-  if (question.startsWith("chance")) return { ...head, chance: round(100 * meanOf(reading), decimals) };
-  const coarse = points.length > MOST_VALUES;
+  const counted =
+    points.length === 0 ? 0 : round(100 * share, isExact ? decimals : 6) || roundWithin(100 * share, 100, 0);
+  const head = { ...(!isExact && { souls }), ...(share < 1 && { counted }) };
+  const unless = (isProved: boolean | undefined) => isExact && !isProved && ({ unproved: true } as const);
+  if (points.length === 0) return { ...head, ...unless(isEmpty) };
+  if (chance !== undefined)
+    return isAbsolute === false
+      ? { ...head, chance: roundWithin(100 * chance, 100, decimals) }
+      : { ...head, chance: 100 * chance, ...unless(isAbsolute) };
+  const coarse = points.length > steps.most || coarseness > 0;
   return {
     ...head,
-    mean: round(meanOf(reading), souls === undefined ? 4 : 2),
+    mean: round(meanOf(reading), isExact ? 4 : 2),
     ...(coarse && { coarse }),
-    spread: spreadText(reading, decimals - 2, coarse),
+    spread: spreadText(reading, decimals - 2, coarse ? steps.size - coarseness : 0),
   };
 }
 
+function cellOf(value: SavedValue): Entry | number | "none" | null {
+  if (typeof value === "number") return round(value, 11);
+  if (value === null || value === "none") return value;
+  const { souls, chance, isAbsolute } = value;
+  if (souls !== undefined || chance === undefined || isAbsolute === undefined) return entryOf(value, STEPS.setting);
+  return isAbsolute ? chance : roundWithin(chance, 1, 11);
+}
+
 /** One figure a line, and a variant lists only those that differ from the default's. */
-export function writeSavedOdds({ horizons, names, variants, settings }: SavedOdds): string {
+export function writeSavedOdds({ horizons, names, variants, settings }: Omit<SavedOdds, "version">): string {
   const json = JSON.stringify;
   const block = (lines: string[], indent: string, brackets = "{}") =>
     lines.length > 0
       ? `${brackets[0]}\n${lines.map((line) => `${indent}  ${line}`).join(",\n")}\n${indent}${brackets[1]}`
       : brackets;
   const lines = (figures: Map<string, Reading>) =>
-    [...figures].map(([question, reading]) => `${json(question)}: ${json(entryOf(question, reading))}`);
+    [...figures].map(([question, reading]) => `${json(question)}: ${json(entryOf(reading, STEPS.variant))}`);
   const usual = new Set(lines(variants.get("")!));
   const sections = [...variants].map(
     ([name, figures]) =>
@@ -86,10 +111,7 @@ export function writeSavedOdds({ horizons, names, variants, settings }: SavedOdd
         "    ",
       )}`,
   );
-  const rows = [...settings.rows].map(
-    ([name, values]) =>
-      `${json(name)}: ${json(values.map((value) => (typeof value === "number" ? round(value, 11) : value)))}`,
-  );
+  const rows = [...settings.rows].map(([name, values]) => `${json(name)}: ${json(values.map(cellOf))}`);
   const fields = {
     format: json(FORMAT),
     version: VERSION,
@@ -144,20 +166,19 @@ export function readSavedOdds(text: string, file: string): SavedOdds {
       "Upgrade Bardo.",
     );
 
+  const figureIn = (entry: unknown, steps: Steps, what: string) =>
+    readingFrom(entry, steps, version) ?? damaged(`the figure for ${what} does not add up`);
   const sections = need(top.variants, isObject, '"variants"');
   const figuresOf = (name: string) =>
     Object.entries(need(sections[name], isObject, `the variant ${name}`)).map(
-      ([question, entry]): [string, Reading] => [
-        question,
-        readingFrom(question, entry) ?? damaged(`the figure for ${question} in ${name} does not add up`),
-      ],
+      ([question, entry]): [string, Reading] => [question, figureIn(entry, STEPS.variant, `${question} in ${name}`)],
     );
   const usual = figuresOf(DEFAULT);
   const questions = need(top.settingQuestions, listOf(isText), '"settingQuestions"');
-  const isRow = (row: unknown): row is SavedValue[] =>
+  const isRow = (row: unknown): row is (SavedValue | object)[] =>
     Array.isArray(row) &&
     row.length === questions.length &&
-    row.every((one) => one === null || one === "none" || isNumber(one));
+    row.every((one) => one === null || one === "none" || isNumber(one) || isObject(one));
   const horizons = need(top.horizons, listOf(isCount), '"horizons"');
   if (horizons.length === 0 || horizons.length > 10 || horizons.some((lives) => lives > LIMITS.lives))
     damaged('"horizons" is wrong');
@@ -168,6 +189,7 @@ export function readSavedOdds(text: string, file: string): SavedOdds {
     .find((one) => !held.has(one));
   if (lacking) damaged(`it lacks ${lacking}`);
   return {
+    version,
     horizons,
     names: need(top.names, listOf(isText), '"names"'),
     variants: new Map(
@@ -178,7 +200,9 @@ export function readSavedOdds(text: string, file: string): SavedOdds {
       rows: new Map(
         Object.entries(need(top.settings, isObject, '"settings"')).map(([name, row]) => [
           name,
-          need(row, isRow, `the row for ${name}`),
+          need(row, isRow, `the row for ${name}`).map((cell, at) =>
+            isObject(cell) ? figureIn(cell, STEPS.setting, `${questions[at]} with ${name}`) : (cell as SavedValue),
+          ),
         ]),
       ),
     },
@@ -196,29 +220,32 @@ const listOf =
   (value: unknown): value is T[] =>
     Array.isArray(value) && value.every(test);
 
-function readingFrom(question: string, entry: unknown): Reading | undefined {
+/** Whether a saved chance is exactly 0 or 1, where that is known. */
+export const absoluteIf = (chance: number, isProved: boolean): boolean | undefined =>
+  chance > 0 && chance < 1 ? false : isProved || undefined;
+
+function readingFrom(entry: unknown, steps: Steps, version: number): Reading | undefined {
   if (!isObject(entry)) return undefined;
-  const { souls, counted = 100, chance, spread, coarse } = entry;
+  const { souls, counted = 100, chance, unproved, spread, coarse } = entry;
   if (!isPercent(counted) || !(souls === undefined || isCount(souls))) return undefined;
   const rounding = 10 ** -(souls === undefined ? DECIMALS.exact : DECIMALS.simulated) / 200;
+  const isProved = version > 1 && souls === undefined && unproved !== true;
   const reading: Reading = {
     souls,
     share: counted / 100,
     points: [],
     rounding,
-    coarseness: coarse === true ? COARSENESS : 0,
+    coarseness: coarse === true ? steps.size : 0,
+    isEmpty: counted > 0 ? false : isProved || undefined,
   };
   if (counted === 0) return reading;
-  if (question.startsWith("chance"))
-    return isPercent(chance)
-      ? {
-          ...reading,
-          points: [
-            [0, 1 - chance / 100],
-            [1, 1],
-          ],
-        }
-      : undefined;
+  if (isPercent(chance))
+    return {
+      ...reading,
+      points: chancePoints(chance / 100),
+      chance: chance / 100,
+      isAbsolute: absoluteIf(chance / 100, isProved),
+    };
   if (!isText(spread)) return undefined;
   let atMost = 0;
   for (const run of spread.split("; ")) {

@@ -9,7 +9,11 @@ import { counting } from "./say.js";
 // The results of `check`, for a terminal and for CI.
 
 const MOST_MOVES = 25;
-const UPDATE = "If this is meant, save the new odds with `bardo check --update`.";
+
+function sayRemedy({ changes }: Checked): string {
+  if (changes.settings.length > 0) return "This is what `--set` changes: the saved odds are for the rules as written.";
+  return `If this is meant, save the new odds with \`bardo check --update\`${changes.variants.length > 0 ? ", naming the file without `@`" : ""}.`;
+}
 
 const whenOf = ({ question, under }: SavedMove) =>
   [/after \d+$/.exec(question)?.[0], under && `with ${under}`].filter(Boolean).join(", ");
@@ -53,7 +57,7 @@ function saySensitivity({ sensitivity: { exact, simulated } }: Drift): string {
   return parts.length > 0 ? `The smallest move that could be seen is ${parts.join(", and ")}.` : "";
 }
 
-function sayClaims({ claims }: Checked): string {
+function sayClaims({ claims, changes }: Checked): string {
   const count = (verdict: string) => claims.filter((claim) => claim.verdict === verdict).length;
   const rest = [
     count("fails") > 0 && `${count("fails")} failed`,
@@ -61,15 +65,23 @@ function sayClaims({ claims }: Checked): string {
   ].filter(Boolean);
   const rolled = claims.filter(({ answer }) => answer.method === "simulated").length;
   const method = rolled === 0 ? "all exact" : `${rolled} simulated`;
+  const under = changes.variants.length > 0 ? `, with ${changes.variants.join(" and ")} applied to each` : "";
   return claims.length === 0
     ? "No expect lines."
-    : `${[`${count("holds")} of ${counting(claims.length, "claim")} held`, ...rest].join(", ")} (${method}).`;
+    : `${[`${count("holds")} of ${counting(claims.length, "claim")} held`, ...rest].join(", ")} (${method})${under}.`;
 }
 
-function saySaved({ drift, updated, savedFile }: Checked): string {
-  if (!drift) return updated ? `Saved the odds in ${savedFile}.` : "No saved odds to compare with.";
+function saySaved({ drift, updated, savedFile, changes }: Checked): string {
+  if (updated) return `Saved the odds in ${savedFile}.`;
+  if (!drift)
+    return `No saved odds to compare with${changes.variants.length > 1 ? ": they are for one variant at a time" : ""}.`;
   const moved = drift.moves.length === 0 ? "none" : drift.moves.length;
-  return `Of ${counting(drift.figures, "figure")} in ${savedFile}, ${moved} moved. ${saySensitivity(drift)}`.trim();
+  const lacking =
+    drift.lacking > 0 &&
+    `It lacks ${counting(drift.lacking, "figure")} under listed settings, which are not guarded until \`bardo check --update\` adds them.`;
+  return [`Of ${counting(drift.figures, "figure")} in ${savedFile}, ${moved} moved.`, saySensitivity(drift), lacking]
+    .filter(Boolean)
+    .join(" ");
 }
 
 const unmet = ({ claims }: Checked) => claims.filter(({ verdict }) => verdict !== "holds");
@@ -82,7 +94,7 @@ export function checksAsText(results: Checked[]): string {
       `  ${sayClaims(result)}`,
       `  ${saySaved(result)}`,
       ...changes.map((line) => `  - ${line}`),
-      ...(changes.length > 0 ? [`  ${UPDATE}`] : []),
+      ...(changes.length > 0 ? [`  ${sayRemedy(result)}`] : []),
     ];
     return [
       lines.map(printable).join("\n"),
@@ -125,17 +137,31 @@ export function checksSummary(results: Checked[]): string {
       claims.length > 0 && tableAsMarkdown({ head: ["Line", "Claim", "Found"], rows: claims }),
       ...(drift ? renamings(drift).map(escapeMarkdown) : []),
       moves.length > 0 && tableAsMarkdown({ head: ["What moved", "When", "Method"], rows: moves }),
-      drift && driftLines(drift).length > 0 && [...moreMoves(drift), UPDATE].join(" "),
+      drift && driftLines(drift).length > 0 && [...moreMoves(drift), sayRemedy(result)].join(" "),
     ];
   };
   return `${[`## House rules: ${results.every(({ passed }) => passed) ? "all checks passed" : "some checks failed"}`, ...results.flatMap(one)].filter(Boolean).join("\n\n")}\n`;
 }
 
+export const errorSummary = ({ message }: Error): string =>
+  `## House rules: the checks could not be run\n\n<pre>${escapeHtml(message).replaceAll("\n\n", "\n")}</pre>\n`;
+
+const attributes = (values: Record<string, string | number>) =>
+  Object.entries(values)
+    .map(([name, value]) => ` ${name}="${escapeHtml(printable(String(value)))}"`)
+    .join("");
+
+const junitFile = (counts: Record<string, number>, suites: string) =>
+  `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites${attributes({ name: "bardo", ...counts })}>\n${suites}</testsuites>\n`;
+
+export function errorAsJunit({ message }: Error): string {
+  const counts = { tests: 1, failures: 0, errors: 1 };
+  const error = `<error${attributes({ message: message.split("\n")[0]! })}>${escapeHtml(message)}</error>`;
+  const testcase = `    <testcase${attributes({ classname: "bardo", name: "the checks can be run" })}>${error}</testcase>\n`;
+  return junitFile(counts, `  <testsuite${attributes({ name: "bardo", ...counts })}>\n${testcase}  </testsuite>\n`);
+}
+
 export function checksAsJunit(results: Checked[]): string {
-  const attributes = (values: Record<string, string | number>) =>
-    Object.entries(values)
-      .map(([name, value]) => ` ${name}="${escapeHtml(printable(String(value)))}"`)
-      .join("");
   const suites = results.map((result) => {
     const { system, claims, drift } = result;
     const cases = claims.map(({ claim, place, verdict, message, hint }) => ({
@@ -165,7 +191,7 @@ export function checksAsJunit(results: Checked[]): string {
     };
   });
   const total = (key: "tests" | "failures") => suites.reduce((sum, { counts }) => sum + counts[key], 0);
-  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites${attributes({ name: "bardo", tests: total("tests"), failures: total("failures") })}>\n${suites.map(({ text }) => text).join("")}</testsuites>\n`;
+  return junitFile({ tests: total("tests"), failures: total("failures") }, suites.map(({ text }) => text).join(""));
 }
 
 /** A GitHub Actions workflow command, escaped as its toolkit does. */
@@ -175,38 +201,36 @@ export function annotation(
   message: string,
   place?: Pick<Place, "file" | "line"> & Partial<Place>,
 ): string {
-  const escape = (text: string, unsafe: RegExp) => text.replace(unsafe, (character) => encodeURIComponent(character));
+  const escape = (text: string, unsafe: RegExp) => printable(text).replace(unsafe, encodeURIComponent);
   const properties = { ...(place && { file: place.file, line: place.line, col: place.column ?? 1 }), title };
   return `::${level} ${Object.entries(properties)
-    .map(([name, value]) => `${name}=${escape(String(value), /[%\r\n:,]/g)}`)
-    .join(",")}::${escape(message, /[%\r\n]/g)}`;
+    .map(([name, value]) => `${name}=${escape(String(value), /[%:,]/g)}`)
+    .join(",")}::${escape(message, /%/g)}`;
 }
 
-/** `placeOf` finds where a name is declared. */
+type Annotation = Parameters<typeof annotation>;
+
+/** GitHub shows only the first ten errors of a step, so broken claims come first. `placeOf` finds where a system declares a name. */
 export function checkAnnotations(
-  result: Checked,
-  placeOf: (name: string) => Place | undefined,
-): Parameters<typeof annotation>[] {
-  const { drift, savedFile } = result;
-  const top = { file: savedFile, line: 1 };
-  return [
-    ...unmet(result).map(({ claim, message, hint, place }): Parameters<typeof annotation> => [
-      "error",
-      claim,
-      `${message} ${hint ?? ""}`.trim(),
-      place,
-    ]),
-    ...(drift ? renamings(drift) : []).map((line): Parameters<typeof annotation> => [
-      "error",
-      "The saved odds are out of date",
-      line,
-      top,
-    ]),
-    ...(drift ? headlineMoves(drift) : []).map((move): Parameters<typeof annotation> => [
-      "error",
-      "The odds moved",
-      sayMove(move),
-      placeOf(move.name) ?? top,
-    ]),
-  ];
+  results: Checked[],
+  placeOf: (system: number, name: string) => Place | undefined,
+): Annotation[] {
+  const claims = results
+    .flatMap(unmet)
+    .toSorted((a, b) => Number(b.verdict === "fails") - Number(a.verdict === "fails"))
+    .map(({ claim, message, hint, place }): Annotation => ["error", claim, `${message} ${hint ?? ""}`.trim(), place]);
+  const moves = results.flatMap(({ drift, savedFile }, system): Annotation[] => {
+    if (!drift) return [];
+    const top = { file: savedFile, line: 1 };
+    return [
+      ...renamings(drift).map((line): Annotation => ["error", "The saved odds are out of date", line, top]),
+      ...headlineMoves(drift).map((move): Annotation => [
+        "error",
+        "The odds moved",
+        sayMove(move),
+        placeOf(system, move.name) ?? top,
+      ]),
+    ];
+  });
+  return [...claims, ...moves];
 }

@@ -3,9 +3,12 @@ import { grouped } from "../language/limits.js";
 import { quote } from "../language/words.js";
 import {
   answerCell,
+  ASSUMING,
+  checkValues,
   DATA_HEAD,
   dataRows,
   intervalOf,
+  outcomesIn,
   sayOutcome,
   sayValue,
   withoutEmptyColumns,
@@ -28,7 +31,7 @@ const MOST_COLUMNS = 24;
 
 /** Every value in any of the distributions, numbers in rising order. */
 export const outcomesOf = (answers: Answer[]): (number | string)[] =>
-  [...new Set(answers.flatMap(({ distribution = [] }) => distribution.map(({ value }) => value)))].toSorted(
+  [...new Set(answers.flatMap((answer) => outcomesIn(answer).map(({ value }) => value)))].toSorted(
     (a, b) => Number(a) - Number(b) || 0,
   );
 
@@ -44,8 +47,10 @@ export function sweepTable({ axes, answers, question }: Sweep): Table {
   }
   const outcomes = outcomesOf(answers);
   if (outcomes.length > 0 && outcomes.length <= MOST_COLUMNS) {
-    const cell = ({ distribution }: Answer, value: string | number) =>
-      distribution?.filter((one) => one.value === value).map(sayOutcome)[0] ?? "";
+    const cell = (answer: Answer, value: string | number) =>
+      outcomesIn(answer)
+        .filter((one) => one.value === value)
+        .map(sayOutcome)[0] ?? "";
     const head = [...axes.map(({ name }) => name), ...outcomes.map(sayValue)];
     return {
       head,
@@ -73,13 +78,14 @@ export function sweepTable({ axes, answers, question }: Sweep): Table {
 
 /** Every digit, for a spreadsheet. */
 export function settingsData(answers: (Answer & { settings: SettingsOf })[]): Table {
+  checkValues(answers);
   const rows = answers.flatMap((answer) => dataRows(answer).map((row) => [...Object.values(answer.settings), ...row]));
   return { head: [...Object.keys(answers[0]?.settings ?? {}), ...DATA_HEAD], rows };
 }
 
 export function sweepNote({ answers }: Sweep): string {
   const counted = new Set(answers.map(sayCounted)).size === 1 ? sayCounted(answers[0]!) : answers[0]!.counted;
-  return `Counts ${counted}; ${[...new Set(answers.map(sayMethod))].slice(0, 3).join(", or ")}.`;
+  return `Counts ${counted}; ${[...new Set(answers.map(sayMethod))].slice(0, 3).join(", or ")}${answers.some(({ assumed }) => assumed) ? `, ${ASSUMING}` : ""}.`;
 }
 
 export function tuningTable({ axes, candidates }: Tuning): Table {

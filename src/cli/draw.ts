@@ -4,17 +4,21 @@ import { note } from "./print.js";
 type Figures = typeof import("../figures/balance.js");
 
 /** Checks `--out` before any work is done, and gives what draws the result. */
-export async function drawerFor(
-  out: string | undefined,
-): Promise<(make: (figures: Figures) => Figure) => Promise<void>> {
+export async function drawerFor({
+  out,
+  force,
+}: {
+  out?: string;
+  force?: boolean;
+}): Promise<(make: (figures: Figures) => Figure) => Promise<void>> {
   if (out === undefined) return async () => {};
   const [{ checkChart, writeChart }, figures] = await Promise.all([
     import("../node/chart.js"),
     import("../figures/balance.js"),
   ]);
-  checkChart(out);
+  checkChart(out, { force });
   return async (make) => {
-    await writeChart(make(figures), out);
+    await writeChart(make(figures), out, { force });
     note(`Wrote ${out}`);
   };
 }

@@ -5,13 +5,14 @@ import { BardoError } from "../language/diagnostic.js";
 import { annotate } from "./actions.js";
 import { addAsk, addOdds } from "./commands/asking.js";
 import { addSweep, addTune } from "./commands/balancing.js";
-import { addCheck, addCompare, addLint } from "./commands/guarding.js";
+import { addCheck } from "./commands/check.js";
+import { addCompare, addLint } from "./commands/guarding.js";
 import { addChart, addReport } from "./commands/publishing.js";
 import { addNotebook } from "./commands/notebook.js";
 import { addProgram, addSimulate, addTrace } from "./commands/rolling.js";
 import { addImport, addNew } from "./commands/starting.js";
 import { example } from "./options.js";
-import { note } from "./print.js";
+import { note, printText } from "./print.js";
 
 const BAD_INPUT = 2;
 /** Something outside the input went wrong: a thread died, or memory ran out. */
@@ -22,6 +23,7 @@ const program = new Command("bardo")
   .description("The odds of death and rebirth in tabletop games.")
   .version(version)
   .exitOverride()
+  .configureOutput({ writeOut: printText })
   .addHelpText("after", example('bardo ask bushes "chance(zombie) ever with start_level = 3"'));
 for (const add of [
   addOdds,
@@ -43,11 +45,12 @@ for (const add of [
   add(program);
 
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  // A reader that has had enough, such as `head`, is no failure.
-  if (error.code === "EPIPE") process.exit();
+  // A reader that has had enough, such as `head`, is no failure, and any files are still to be written.
+  if (error.code === "EPIPE") return;
   note(`error: Cannot write the result: ${error.message}.`);
   process.exit(BAD_INPUT);
 });
+process.stderr.on("error", () => undefined);
 
 try {
   await program.parseAsync();

@@ -15,6 +15,7 @@ export interface Common {
   seed?: number;
   threads?: number;
   fractions?: boolean;
+  force?: boolean;
   json?: boolean;
   format?: Format;
 }
@@ -52,6 +53,7 @@ const OPTIONS = {
   seed: () => new Option("--seed <n>", "the same seed gives the same counts (default 1)").argParser(parseCount),
   threads: () => new Option("--threads <n>", "default: every core").argParser(parseCount),
   fractions: () => new Option("--fractions", "give whole-number fractions, however long"),
+  force: () => new Option("--force", "overwrite a file even if it is not as Bardo wrote it"),
   json: () => new Option("--json", "the same as --format json"),
   format: () => new Option("--format <format>", "how to print the result").choices(FORMATS),
 };

@@ -1,3 +1,5 @@
+import { onFile } from "../node/files.js";
+import { writeStandard } from "../node/write.js";
 import { type Table, tableAsHtml, tableAsMarkdown, tableAsText } from "../output/table.js";
 import type { Common, Format } from "./options.js";
 
@@ -33,8 +35,11 @@ async function render({ json, table, text, data }: Printable, options: Common): 
   }
 }
 
+/** Results go to standard output. */
+export const printText = (text: string): void => onFile("write", "the result", () => writeStandard(1, text));
+
 export async function print(result: Printable, options: Common): Promise<void> {
-  process.stdout.write(`${await render(result, options)}\n`);
+  printText(`${await render(result, options)}\n`);
 }
 
 /** Notes go to standard error, so that results can be piped. */

@@ -1,17 +1,23 @@
-import { FATE, type Variable } from "../program/program.js";
+import { FATE, LIVES, type Variable } from "../program/program.js";
 import { Tuples } from "../program/tuples.js";
+import { RollError } from "../program/evaluate.js";
 import { OverBudget } from "./budget.js";
 import type { Focus } from "./focus.js";
 import { Graph } from "./graph.js";
 import { type Bench, type Spread, Spreader } from "./spreader.js";
 
-/** Where one life leads. `gains[k][edge]` is what it adds to summed variable k. */
+/** Where one life leads. */
 export interface Edges<W> {
   outcomes: Int32Array;
   chances: W[];
+  /** `sums[k][edge]` is the edge's chance times what it adds, on average, to summed variable k. */
+  sums: W[][];
+  /** `gains[k][edge]` is just what it adds. Empty in a chain that merges gains. */
   gains: number[][];
   cut: number;
 }
+
+type Moves<W> = Spread<W> & Pick<Edges<W>, "gains">;
 
 export const ENDED = -1;
 
@@ -25,7 +31,6 @@ export class Chain<W> {
   readonly sights: Tuples;
   readonly stateOf: number[] = [];
   readonly sightOf: number[] = [];
-  private readonly results: Variable[];
   /** The variables of a state. */
   readonly carried: Variable[];
   private readonly drivers: Variable[];
@@ -34,19 +39,23 @@ export class Chain<W> {
   private readonly states: Tuples;
   private readonly outcomes: Tuples;
   private readonly driverValues: Tuples;
-  private readonly spreads: (Spread<W> & { gains: number[][] })[] = [];
+  private readonly spreads: Moves<W>[] = [];
   private readonly edges: (Edges<W> | undefined)[] = [];
   private readonly setup: Spreader<W>;
   private readonly life: Spreader<W>;
   private readonly frame: Int32Array;
   private readonly unwatched: Variable[];
+  /** For each state, a life that a soul can start in it. */
+  private readonly lifeOf: number[] = [];
   private first: Edges<W> | undefined;
 
+  /** With `mergesGains`, paths that differ only in what they add to the summed variables are one edge. */
   constructor(
     readonly focus: Focus,
     watched: Variable[],
     readonly summed: Variable[],
     readonly bench: Bench<W>,
+    mergesGains = false,
   ) {
     const { program } = focus;
     const unique = (...lists: Variable[][]) => [...new Set(lists.flat())].toSorted((a, b) => a - b);
@@ -56,13 +65,16 @@ export class Chain<W> {
     this.drivers = this.carried.filter((variable) => !focus.running.includes(variable));
     this.unwatched = this.carried.filter((variable) => !watched.includes(variable));
     this.kept = unique(this.watched, this.carried);
-    this.results = unique(this.kept, summed);
+    const results = unique(this.kept, summed);
     this.sights = new Tuples(this.watched.length);
     this.states = new Tuples(this.carried.length);
     this.outcomes = new Tuples(this.kept.length);
     this.driverValues = new Tuples(this.drivers.length);
-    this.setup = new Spreader(new Graph(program.setup, [], program.variables, this.results), bench);
-    this.life = new Spreader(new Graph(program.life, program.after, program.variables, this.results), bench);
+    this.setup = new Spreader(new Graph(program.setup, [], program.variables, results), bench);
+    this.life = new Spreader(
+      new Graph(program.life, program.after, program.variables, results, mergesGains ? summed : []),
+      bench,
+    );
     this.frame = new Int32Array(program.variables.length);
   }
 
@@ -72,9 +84,14 @@ export class Chain<W> {
 
   /** Setting a soul up. */
   start(): Edges<W> {
-    return (this.first ??= this.edgesFrom(
-      this.withGains(this.setup.spread([], [])),
-      this.running.map(() => 0),
+    const spread = () => this.movesOf(this.setup, [], []);
+    return (this.first ??= RollError.during(0, () =>
+      this.edgesFrom(
+        this.setup,
+        spread(),
+        this.running.map(() => 0),
+        0,
+      )!,
     ));
   }
 
@@ -87,49 +104,65 @@ export class Chain<W> {
   }
 
   next(state: number): Edges<W> {
-    const known = this.edges[state];
-    if (known) return known;
-    const { frame } = this;
+    return (this.edges[state] ??= RollError.during(this.lifeOf[state]!, () => this.explore(state)));
+  }
+
+  private explore(state: number): Edges<W> {
+    const { frame, life } = this;
     this.states.copyTo(state, frame, this.carried);
     // States that differ only in running totals share one spread, worked out with those at 0.
     const driver = this.driverValues.add(frame, this.drivers);
-    const spread = (this.spreads[driver] ??= this.withGains(
-      this.life.spread(this.drivers, this.driverValues.get(driver)),
-    ));
-    return (this.edges[state] = this.edgesFrom(
-      spread,
-      this.running.map((variable) => frame[variable]!),
-    ));
+    const totals = this.running.map((variable) => frame[variable]!);
+    const moves = (this.spreads[driver] ??= this.movesOf(life, this.drivers, this.driverValues.get(driver)));
+    const edges = this.edgesFrom(life, moves, totals, this.lifeOf[state]!);
+    if (edges) return edges;
+    // A total overflowed. From its true value, the life raises the error itself.
+    life.spread(this.carried, this.states.get(state));
+    throw new OverBudget();
   }
 
-  private withGains(spread: Spread<W>) {
-    const width = this.results.length;
-    const column = (variable: Variable) => {
-      const item = this.results.indexOf(variable);
-      return spread.chances.map((_, row) => spread.rows[row * width + item]!);
-    };
-    return { ...spread, gains: this.summed.map(column) };
+  private movesOf(spreader: Spreader<W>, variables: Variable[], values: ArrayLike<number>): Moves<W> {
+    const spread = spreader.spread(variables, values);
+    const { summed, exit } = spreader.graph;
+    if (summed.length > 0) return { ...spread, gains: [] };
+    const { weights } = this.bench;
+    const gains = this.summed.map((variable) => {
+      const item = exit.live.indexOf(variable);
+      return spread.chances.map((_, row) => spread.rows[row * exit.live.length + item]!);
+    });
+    const sums = gains.map((gain) =>
+      spread.chances.map((chance, row) => weights.times(chance, weights.of(gain[row]!))),
+    );
+    return { ...spread, gains, sums };
   }
 
-  private edgesFrom({ rows, chances, gains, cut }: Spread<W> & { gains: number[][] }, totals: number[]): Edges<W> {
-    const { frame, results, running } = this;
+  /** Nothing if a running total overflows. */
+  private edgesFrom(
+    { graph }: Spreader<W>,
+    { rows, ...moves }: Moves<W>,
+    totals: number[],
+    life: number,
+  ): Edges<W> | undefined {
+    const { frame, running } = this;
     const { budget } = this.bench;
-    budget.spend(30 + chances.length * (1 + results.length / 2));
-    budget.hold(30 + chances.length / 2);
-    const outcomes = new Int32Array(chances.length);
-    for (let row = 0; row < chances.length; row++) {
+    const results = graph.exit.live;
+    const { length } = moves.chances;
+    budget.spend(30 + length * (1 + results.length / 2));
+    budget.hold(30 + length / 2);
+    const outcomes = new Int32Array(length);
+    for (let row = 0; row < length; row++) {
       for (let item = 0; item < results.length; item++) frame[results[item]!] = rows[row * results.length + item]!;
       for (let item = 0; item < running.length; item++) {
         const total = frame[running[item]!]! + totals[item]!;
-        if ((total | 0) !== total) throw new OverBudget();
+        if ((total | 0) !== total) return undefined;
         frame[running[item]!] = total;
       }
-      outcomes[row] = this.outcomeHere();
+      outcomes[row] = this.outcomeHere(life);
     }
-    return { outcomes, chances, gains, cut };
+    return { outcomes, chances: moves.chances, sums: moves.sums, gains: moves.gains, cut: moves.cut };
   }
 
-  private outcomeHere(): number {
+  private outcomeHere(life: number): number {
     const { frame } = this;
     const hasEnded = frame[FATE] !== 0;
     if (hasEnded) for (const variable of this.unwatched) frame[variable] = 0;
@@ -139,7 +172,10 @@ export class Chain<W> {
       this.bench.budget.hold(10 + 3 * this.kept.length);
       this.stateOf.push(hasEnded ? ENDED : this.states.add(frame, this.carried));
       this.sightOf.push(this.sights.add(frame, this.watched));
-      if (this.edges.length < this.states.size) this.edges.push(undefined);
+      if (this.edges.length < this.states.size) {
+        this.edges.push(undefined);
+        this.lifeOf.push(life + 1);
+      }
     }
     return outcome;
   }
@@ -150,7 +186,8 @@ export class Chain<W> {
     const busiest = [this.setup.busiest, this.life.busiest].reduce((a, b) => (a.paths > b.paths ? a : b));
     if (busiest.paths > this.outcomes.size) {
       const named = busiest.live
-        .filter((variable) => variable !== FATE)
+        .filter((variable) => variable !== FATE && variable !== LIVES)
+        .toSorted((a, b) => Number(this.carried.includes(b)) - Number(this.carried.includes(a)))
         .map((variable) => variables[variable]!.replace(/_\d+$/, ""));
       return [...new Set(named)].filter((name) => name !== "t").map((name) => ({ name }));
     }

@@ -42,14 +42,19 @@ export class Crowd<W> {
   }
 
   /** Adds where `from` goes in one life, by outcome. */
-  addFlow(from: Share<W>, { outcomes, chances, gains }: Edges<W>): void {
+  addFlow(from: Share<W>, { outcomes, chances, sums }: Edges<W>): void {
     const { weights } = this;
     for (let edge = 0; edge < outcomes.length; edge++)
       this.addChance(outcomes[edge]!, weights.times(from.chance, chances[edge]!));
-    gains.forEach((gain, index) => {
+    sums.forEach((added, index) => {
       for (let edge = 0; edge < outcomes.length; edge++) {
-        const sum = weights.add(from.sums[index]!, weights.times(from.chance, weights.of(gain[edge]!)));
-        addAt(weights, this.sums[index]!, outcomes[edge]!, weights.times(sum, chances[edge]!));
+        const earlier = weights.times(from.sums[index]!, chances[edge]!);
+        addAt(
+          weights,
+          this.sums[index]!,
+          outcomes[edge]!,
+          weights.add(earlier, weights.times(from.chance, added[edge]!)),
+        );
       }
     });
   }
@@ -59,22 +64,3 @@ export class Crowd<W> {
       for (const list of [this.chances, ...this.sums]) list[member] = undefined;
   }
 }
-
-/** Souls that look alike at some horizon. */
-export interface Group<W> extends Share<W> {
-  sight: number;
-  /** They ended before the last life, so they have none of its marks or records. */
-  endedEarlier: boolean;
-  /** For souls that never end: whether each summed variable goes on rising or falling. */
-  drifts?: { rises: boolean; falls: boolean }[];
-  /** Set if they go round a cycle of fixed length; the same number for the same cycle. */
-  cycle?: number | undefined;
-}
-
-export interface Snapshot<W> {
-  groups: Group<W>[];
-  cut: number;
-}
-
-export const groupsOf = <W>(bySight: Crowd<W>, endedEarlier: boolean): Group<W>[] =>
-  bySight.members.map((sight) => ({ ...bySight.get(sight), sight, endedEarlier }));

@@ -1,17 +1,27 @@
+import { spellOutPools } from "../program/dice.js";
 import { OverBudget } from "./budget.js";
 import { type Chain, ENDED } from "./chain.js";
-import { componentsFrom, isPeriodic } from "./components.js";
-import { Crowd, type Group, groupsOf, type Share, type Snapshot } from "./crowd.js";
+import { ClosedClass } from "./closed-class.js";
+import { componentsFrom } from "./components.js";
+import { Crowd, type Share } from "./crowd.js";
 import { Elimination, type Moves } from "./eliminate.js";
-import { outlookFrom } from "./outlook.js";
+import { type Group, groupsOf, type Snapshot } from "./snapshot.js";
+import { Support } from "./support.js";
 import { sumOf } from "./weights.js";
 
 /** The most that may be cut from an answer that is called exact. */
 export const MOST_CUT = 1e-12;
 const FIRST_STATES = 400;
 
-/** The limit of many lives. A chain without end is explored further and further, until less than `tolerance` gets past its edge. */
-export function snapshotEver<W>(chain: Chain<W>, tolerance: number): Snapshot<W> {
+/**
+ * The limit of many lives. A chain without end is explored further and further, until less than `tolerance` gets past
+ * its edge, or until `isEnough`.
+ */
+export function snapshotEver<W>(
+  chain: Chain<W>,
+  tolerance: number,
+  isEnough?: (snapshot: Snapshot<W>) => boolean,
+): Snapshot<W> {
   let edge = [...chain.start().outcomes].map((outcome) => chain.stateOf[outcome]!).filter((state) => state !== ENDED);
   let best: Snapshot<W> | undefined;
   try {
@@ -19,6 +29,7 @@ export function snapshotEver<W>(chain: Chain<W>, tolerance: number): Snapshot<W>
       explore(chain, edge, quota);
       const absorption = new Absorption(chain);
       best = absorption.snapshot();
+      if (isEnough?.(best)) return best;
       edge = absorption.edge
         .filter(({ chance }) => chance * absorption.edge.length > tolerance / 2)
         .map(({ state }) => state);
@@ -69,9 +80,14 @@ class Absorption<W> {
   }
 
   snapshot(): Snapshot<W> {
+    const { chain } = this;
+    const chance = this.edge.reduce((sum, one) => sum + one.chance, 0);
+    const isBeyond = (state: number) => state !== ENDED && !chain.isExplored(state);
+    const sights = chain.sightOf.filter((_, outcome) => isBeyond(chain.stateOf[outcome]!));
     return {
       groups: [...groupsOf(this.ended, true), ...this.endless],
-      cut: this.edge.reduce((cut, { chance }) => cut + chance, this.cut),
+      cut: this.cut + chance,
+      frontier: { chance, sights },
     };
   }
 
@@ -125,21 +141,18 @@ class Absorption<W> {
     const sums = chain.summed.map((_, index) => {
       const feed: W[] = entering.map((share) => share.sums[index]!);
       states.forEach((state, from) => {
-        const { outcomes, chances, gains } = chain.next(state);
+        const { outcomes, sums: added } = chain.next(state);
         outcomes.forEach((outcome, edge) => {
-          const [target, gain] = [inside.get(chain.stateOf[outcome]!), gains[index]![edge]!];
-          if (target !== undefined && gain !== 0)
-            feed[target] = weights.add(
-              feed[target]!,
-              weights.times(visits[from]!, weights.times(chances[edge]!, weights.of(gain))),
-            );
+          const target = inside.get(chain.stateOf[outcome]!);
+          if (target !== undefined)
+            feed[target] = weights.add(feed[target]!, weights.times(visits[from]!, added[index]![edge]!));
         });
       });
       return elimination.visits(feed);
     });
     states.forEach((state, index) => {
       const edges = chain.next(state);
-      if (edges.cut > 0) this.cut += edges.cut * weights.toNumber(visits[index]!);
+      if (edges.cut > 0) this.cut += Math.max(Number.MIN_VALUE, edges.cut * weights.toNumber(visits[index]!));
       flow.addFlow({ chance: visits[index]!, sums: sums.map((sum) => sum[index]!) }, edges);
     });
     this.deliver(inside);
@@ -147,9 +160,9 @@ class Absorption<W> {
 
   /** Given long enough, even a roll that was cut as too rare would come up. So it must be proved to lead nowhere else. */
   private isSealed(states: number[]): boolean {
-    this.chain.bench.budget.spend(20_000);
-    const { canEnd, staysWithin } = outlookFrom(this.chain, states, 1);
-    return staysWithin && !canEnd;
+    const { chain } = this;
+    const focus = { program: spellOutPools(chain.focus.program), carried: chain.carried };
+    return new Support(focus, [], chain.bench.budget).isClosed(states.map((state) => chain.valuesOf(state)));
   }
 
   /** Souls that can neither end nor leave spread out in the long-run proportions. */
@@ -157,27 +170,29 @@ class Absorption<W> {
     const { chain, flow } = this;
     const { weights } = chain.bench;
     const total = sumOf(weights, visits);
-    const all = (pick: (share: Share<W>) => W) => sumOf(weights, entering.map(pick));
-    const [chance, sums] = [
-      all((share) => share.chance),
-      chain.summed.map((_, index) => all((share) => share.sums[index]!)),
-    ];
+    const parts = visits.map((visit) => weights.over(visit, total));
+    const mass = sumOf(
+      weights,
+      entering.map(({ chance }) => chance),
+    );
+    const sums = chain.summed.map(() => weights.zero);
     states.forEach((state, index) => {
-      const part = weights.over(visits[index]!, total);
       const edges = chain.next(state);
-      const share = { chance: weights.times(chance, part), sums: sums.map((sum) => weights.times(sum, part)) };
-      flow.addFlow(share, edges);
-      this.cut += edges.cut && edges.cut * weights.toNumber(share.chance);
+      const chance = weights.times(mass, parts[index]!);
+      flow.addFlow({ chance, sums }, edges);
+      if (edges.cut > 0) this.cut += Math.max(Number.MIN_VALUE, edges.cut * weights.toNumber(chance));
     });
-    const bySight = this.crowd();
-    for (const outcome of flow.members) bySight.add(chain.sightOf[outcome]!, flow.get(outcome));
+    const within = new ClosedClass(chain, states, entering, parts);
+    for (const outcome of flow.members) {
+      const endless = { within, state: chain.stateOf[outcome]! };
+      this.endless.push({
+        chance: flow.get(outcome).chance,
+        sums,
+        sight: chain.sightOf[outcome]!,
+        endedEarlier: false,
+        endless,
+      });
+    }
     flow.clear();
-    const drifts = chain.summed.map((_, index) => {
-      const some = (test: (gain: number) => boolean) =>
-        states.some((state) => chain.next(state).gains[index]!.some(test));
-      return { rises: some((gain) => gain > 0), falls: some((gain) => gain < 0) };
-    });
-    const cycle = isPeriodic(states[0]!, (state) => this.successors(state)) ? states[0] : undefined;
-    for (const group of groupsOf(bySight, false)) this.endless.push({ ...group, drifts, cycle });
   }
 }

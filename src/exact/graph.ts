@@ -22,6 +22,8 @@ export interface Station {
   waiting: Tuples;
   /** One for each waiting tuple. */
   chances: unknown[];
+  /** For each variable that is summed along the paths, one for each waiting tuple. */
+  sums: unknown[][];
   roll: Roll | undefined;
   /** Where the outcome of the roll may change, if its exact value does not matter. */
   thresholds: number[] | undefined;
@@ -32,7 +34,7 @@ export interface Circuit {
   kind: "circuit";
   head: Station;
   body: Schedule;
-  fault: Fault;
+  step: StepOf<"loop">;
   isCounted: boolean;
 }
 
@@ -44,44 +46,57 @@ const LONG_SWITCH = 5;
 /** After these, paths are likely to agree. */
 const MANY_TO_ONE = new Set<Value["op"]>(["min", "max", "div", "mod", "pick", "eq", "ne", "lt", "le"]);
 
-function station(live: Live, next?: Node, roll?: Roll): Station {
-  const variables = membersOf(live);
-  return {
-    kind: "station",
-    live: variables,
-    waiting: new Tuples(variables.length),
-    chances: [],
-    roll,
-    thresholds: undefined,
-    next,
-  };
-}
-
 export class Graph {
   readonly variables: string[];
   readonly entry: Node;
   readonly exit: Station;
   readonly schedule: Schedule = [];
+  /** The steps as they were linked, which hold each circuit's own. */
+  readonly steps: Step[];
   private readonly slicer = new Slicer();
   private readonly counted = new Set<Fault>();
   private readonly labels = new Map<number, Node>();
   private readonly thresholds: (variable: Variable) => number[] | undefined;
   private ended: Node;
 
-  /** Runs `steps`, then `after` (also for a soul that ends), and keeps the `results`. */
-  constructor(steps: Step[], after: Step[], variables: string[], results: Variable[]) {
+  /**
+   * Runs `steps`, then `after` (also for a soul that ends), and keeps the `results`. Those of them that are `summed` are
+   * only ever added to. Paths merge whatever they have added to those, and carry the sum.
+   */
+  constructor(
+    steps: Step[],
+    after: Step[],
+    variables: string[],
+    results: Variable[],
+    readonly summed: Variable[] = [],
+  ) {
     this.variables = [...variables];
-    this.ended = this.exit = station(liveSet(results));
+    this.ended = this.exit = this.station(liveSet(results));
     const closing = this.slicer.slice(after, liveSet(results));
     const main = this.slicer.slice(
       rewrite(steps, (step) => this.withCounter(step)),
       closing.live,
       closing.live,
     );
+    this.steps = main.steps;
     this.thresholds = thresholdsOf([...main.steps, ...closing.steps], results);
     this.ended = this.link(closing.steps, this.exit, this.schedule);
     this.entry = this.link(main.steps, this.ended, this.schedule);
     this.schedule.reverse();
+  }
+
+  private station(live: Live, next?: Node, roll?: Roll): Station {
+    const variables = membersOf(live & ~liveSet(this.summed));
+    return {
+      kind: "station",
+      live: variables,
+      waiting: new Tuples(variables.length),
+      chances: [],
+      sums: this.summed.map(() => []),
+      roll,
+      thresholds: undefined,
+      next,
+    };
   }
 
   /** A counted loop's count is part of the state, so it gets a variable. */
@@ -105,7 +120,7 @@ export class Graph {
 
   private linkStep(step: Step, next: Node, schedule: Schedule): Node {
     const stop = (then: Node, roll?: Roll, live = this.slicer.liveBefore.get(step)!) =>
-      schedule[schedule.push(station(live, then, roll)) - 1] as Station;
+      schedule[schedule.push(this.station(live, then, roll)) - 1] as Station;
     switch (step.do) {
       case "set": {
         const live = this.slicer.liveAfter.get(step)!;
@@ -143,13 +158,13 @@ export class Graph {
         return rows.length >= LONG_SWITCH ? stop(node) : node;
       }
       case "loop": {
-        const [head, body] = [station(this.slicer.liveBefore.get(step)!), [] as Schedule];
+        const [head, body] = [this.station(this.slicer.liveBefore.get(step)!), [] as Schedule];
         head.next = this.link(step.body, head, body);
         schedule.push({
           kind: "circuit",
           head,
           body: body.toReversed(),
-          fault: step.fault,
+          step,
           isCounted: this.counted.has(step.fault),
         });
         return head;

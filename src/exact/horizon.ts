@@ -1,6 +1,7 @@
 import { type Chain, ENDED } from "./chain.js";
-import { Crowd, groupsOf, type Snapshot } from "./crowd.js";
+import { Crowd } from "./crowd.js";
 import { NEGLIGIBLE } from "./odds.js";
+import { groupsOf, type Snapshot } from "./snapshot.js";
 
 /** Until this life, and until half the budget is spent, every state is followed however unlikely. */
 const WHOLE_LIVES = 64;
@@ -35,7 +36,7 @@ export function* snapshotsAt<W>(chain: Chain<W>, horizons: number[]): Generator<
       }
       const edges = chain.next(state);
       budget.spend(edges.outcomes.length * cost * 0.7);
-      if (edges.cut > 0) cut += edges.cut * weights.toNumber(share.chance);
+      if (edges.cut > 0) cut += Math.max(Number.MIN_VALUE, edges.cut * weights.toNumber(share.chance));
       outcomes.addFlow(share, edges);
     }
     states.clear();

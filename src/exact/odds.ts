@@ -1,5 +1,5 @@
 import type { Budget } from "./budget.js";
-import { fraction } from "./fraction.js";
+import { fraction } from "../program/fraction.js";
 import { addAt, sumOf, type Weights } from "./weights.js";
 
 /** Less than this is cut from what has no end. It is far below 1e-12, so that even a mean of 32-bit values keeps its digits. */

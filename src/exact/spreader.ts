@@ -1,6 +1,7 @@
 import { LIMITS } from "../language/limits.js";
 import { evaluate, RollError } from "../program/evaluate.js";
-import { FATE, type Variable } from "../program/program.js";
+import { RangeEnv } from "../program/passes/range-env.js";
+import { FATE, type StepOf, type Variable } from "../program/program.js";
 import { type Budget, OverBudget } from "./budget.js";
 import { DiceOdds, type Solve } from "./dice-odds.js";
 import { type Circuit, Graph, type Node, type Schedule, type Station } from "./graph.js";
@@ -34,6 +35,8 @@ export function benchFor<W>(weights: Weights<W>, budget: Budget, fateOfFault?: B
 export interface Spread<W> {
   rows: Int32Array;
   chances: W[];
+  /** For each variable that the graph sums, and each row: the chance times what was added on the way. */
+  sums: W[][];
   cut: number;
 }
 
@@ -44,15 +47,20 @@ const MOST_WAITING = 12_000_000;
 export class Spreader<W> {
   /** The station at which most paths have waited, to say what makes a solve big. */
   busiest: { live: Variable[]; paths: number } = { live: [], paths: 0 };
+  /** Told of the paths that are still in a loop when it is cut short. */
+  onCut: ((loop: StepOf<"loop">, ranges: RangeEnv) => void) | undefined;
   private readonly frame: Int32Array;
+  /** The sums that the path being followed set out with. */
+  private readonly carried: W[];
   private cut = 0;
   private turns = 0;
 
   constructor(
-    private readonly graph: Graph,
+    readonly graph: Graph,
     private readonly bench: Bench<W>,
   ) {
     this.frame = new Int32Array(graph.variables.length);
+    this.carried = graph.summed.map(() => bench.weights.zero);
   }
 
   spread(variables: Variable[], values: ArrayLike<number>): Spread<W> {
@@ -60,11 +68,13 @@ export class Spreader<W> {
     this.frame.fill(0);
     variables.forEach((variable, index) => (this.frame[variable] = values[index]!));
     this.cut = this.turns = 0;
+    this.carried.fill(this.bench.weights.zero);
     this.follow(entry, this.bench.weights.one);
     this.visit(schedule);
     const spread = {
       rows: exit.waiting.data.slice(0, exit.waiting.size * exit.live.length),
       chances: exit.chances as W[],
+      sums: exit.sums as W[][],
       cut: this.cut,
     };
     this.bench.budget.hold(spread.rows.length / 2 + spread.chances.length);
@@ -75,6 +85,7 @@ export class Spreader<W> {
   private empty(station: Station): void {
     station.waiting.clear();
     station.chances = [];
+    if (station.sums.length > 0) station.sums = station.sums.map(() => []);
   }
 
   private visit(schedule: Schedule): void {
@@ -85,14 +96,19 @@ export class Spreader<W> {
     }
   }
 
-  private circle({ head, body, fault, isCounted }: Circuit): void {
+  private circle({ head, body, step, isCounted }: Circuit): void {
     const { weights, budget } = this.bench;
     for (let turn = 0; head.waiting.size > 0; turn++) {
       budget.spend(20);
       const mass = isCounted ? 1 : weights.toNumber(sumOf(weights, head.chances as W[]));
-      if (mass < NEGLIGIBLE) this.cut += mass;
-      else if (turn > LIMITS.loopTurns || ++this.turns > LIMITS.nestedTurns)
-        this.fault(new RollError(fault, []), sumOf(weights, head.chances as W[]));
+      if (mass < NEGLIGIBLE) {
+        this.cut += Math.max(Number.MIN_VALUE, mass);
+        this.onCut?.(
+          step,
+          RangeEnv.of(head.live, (item) => head.waiting.rangeOf(item)),
+        );
+      } else if (turn > LIMITS.loopTurns || ++this.turns > LIMITS.nestedTurns)
+        this.fault(new RollError(step.fault, []), sumOf(weights, head.chances as W[]));
       else {
         this.release(head);
         this.visit(body);
@@ -111,9 +127,15 @@ export class Spreader<W> {
       station.chances as W[],
       station.next!,
     ];
+    const sums = station.sums as W[][];
+    const { summed } = this.graph;
     this.empty(station);
-    const restore = (row: number) => {
+    const restore = (row: number, share = weights.one) => {
       for (let item = 0; item < live.length; item++) frame[live[item]!] = rows[row * live.length + item]!;
+      for (let item = 0; item < summed.length; item++) {
+        frame[summed[item]!] = 0;
+        this.carried[item] = weights.times(sums[item]![row]!, share);
+      }
     };
     let [odds, lastCount, lastFaces]: [Odds<W> | undefined, number, number] = [undefined, 0, 0];
     for (let row = 0; row < chances.length; row++) {
@@ -141,15 +163,15 @@ export class Spreader<W> {
         this.busiest = { live, paths: chances.length * odds.values.length };
         throw new OverBudget();
       }
-      if (odds.cut > 0) this.cut += odds.cut * weights.toNumber(chance);
+      if (odds.cut > 0) this.cut += Math.max(Number.MIN_VALUE, odds.cut * weights.toNumber(chance));
       for (let outcome = 0; outcome < odds.values.length; outcome++) {
         const value = odds.values[outcome]!;
         const path = weights.times(chance, odds.chances[outcome]!);
         if (odds.cut > 0 && weights.toNumber(path) < NEGLIGIBLE / 1e4) {
-          this.cut += weights.toNumber(path);
+          this.cut += Math.max(Number.MIN_VALUE, weights.toNumber(path));
           continue;
         }
-        restore(row);
+        restore(row, odds.chances[outcome]!);
         frame[roll.variable] = value;
         this.follow(next, weights.rolled ? weights.rolled(path, roll.place, value) : path);
       }
@@ -166,10 +188,17 @@ export class Spreader<W> {
 
   private wait(station: Station, chance: W): void {
     const { waiting, live } = station;
-    addAt(this.bench.weights, station.chances as W[], waiting.add(this.frame, live), chance);
+    const { weights } = this.bench;
+    const { summed } = this.graph;
+    const row = waiting.add(this.frame, live);
+    addAt(weights, station.chances as W[], row, chance);
+    for (let item = 0; item < summed.length; item++) {
+      const added = weights.times(chance, weights.of(this.frame[summed[item]!]!));
+      addAt(weights, station.sums[item] as W[], row, weights.add(this.carried[item]!, added));
+    }
     if (waiting.size > this.busiest.paths) this.busiest = { live, paths: waiting.size };
     // A large table misses the cache.
-    this.bench.budget.spend(2 + live.length / 2 + (waiting.size > 30_000 ? 12 : 0));
+    this.bench.budget.spend(2 + (live.length + summed.length) / 2 + (waiting.size > 30_000 ? 12 : 0));
     if (waiting.size * (live.length + 4) > MOST_WAITING) throw new OverBudget();
   }
 

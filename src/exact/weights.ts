@@ -1,6 +1,6 @@
 import type { Place } from "../language/diagnostic.js";
 import type { Budget } from "./budget.js";
-import { bitsOf, type Fraction, fraction, over, plus, times, toNumber } from "./fraction.js";
+import { bitsOf, type Fraction, fraction, over, plus, times, toNumber } from "../program/fraction.js";
 
 /** The arithmetic of chances. The solver is written once, for any of these. */
 export interface Weights<W> {

@@ -3,6 +3,7 @@ import type { Comparison } from "../balance/compare.js";
 import { outcomesOf } from "../balance/say.js";
 import type { Sweep } from "../balance/sweep.js";
 import { refuse } from "../language/diagnostic.js";
+import { outcomesIn } from "../output/answers.js";
 import { sayLives } from "../output/glance.js";
 import { capital } from "../questions/say.js";
 import { type Figure, pointOf } from "./figure.js";
@@ -27,9 +28,9 @@ export function sweepFigure({ question, axes, answers }: Sweep): Figure {
     if (others.length > 0) refuse("A distribution can be drawn over one setting only.");
     const series = outcomesOf(answers).map((value) => ({
       label: String(value),
-      points: answers.map(({ distribution }, row) => ({
+      points: answers.map((answer, row) => ({
         x: xAt(row),
-        value: distribution ? (distribution.find((one) => one.value === value)?.chance ?? 0) : null,
+        value: answer.distribution ? (outcomesIn(answer).find((one) => one.value === value)?.chance ?? 0) : null,
       })),
     }));
     return {

@@ -1,13 +1,15 @@
+import { ASSUMING } from "../output/answers.js";
 import type { Answer } from "../questions/answer.js";
 import { sayCounted, sayMethod } from "../questions/say.js";
 
 /** How these answers were computed, as a sentence. */
 export function sayHow(answers: Answer[]): string {
   const rolled = answers.filter(({ method }) => method === "simulated");
-  if (rolled.length === 0) return "Solved exactly.";
+  const assuming = answers.some(({ assumed }) => assumed) ? `, ${ASSUMING}` : "";
+  if (rolled.length === 0) return `Solved exactly${assuming}.`;
   const how = sayMethod(rolled.reduce((fewest, one) => (one.souls! < fewest.souls! ? one : fewest)));
   const opening = rolled.length < answers.length ? `Exact where it can be, else ${how}` : `S${how.slice(1)}`;
-  return `${opening}; intervals are 95%.`;
+  return `${opening}; intervals are 95%${assuming}.`;
 }
 
 /** A figure's note: who is counted (by default, as in the last answer) and how it was computed. */

@@ -30,7 +30,7 @@ export function fromFoundryFormula(formula: string): string {
       const test = testOf(sign, Number(digits || 1));
       if (word === "x" && faces !== "f" && (!digits || test === faces || test === `>=${faces}`)) return "!";
       if (word === "r" || word === "rr") return (word === "r" ? "ro" : word) + test;
-      if (word === "cs" && digits) return word + test;
+      if (word === "cs" && digits) return word + test.replace(/^\d/, "=$&");
       const kept =
         new Map([
           ["k", "kh"],

@@ -21,6 +21,14 @@ export const LIMITS = {
   nestedTurns: 10_000_000,
   lives: 100_000,
   souls: 1e13,
+  /** Different values that one simulation counts, over all its questions and lives. */
+  countedValues: 16_000_000,
+  /** The same for `simulate`, which lists them all. */
+  talliedValues: 4_000_000,
+  /** Values in the simulated distributions that are asked for together. */
+  listedValues: 1_500_000,
+  /** Values that a table lists a row each. */
+  tableRows: 400_000,
   sweepCells: 10_000,
 } as const;
 

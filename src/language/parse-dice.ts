@@ -1,6 +1,7 @@
 import { type Cursor, MINUS } from "./cursor.js";
 import { refuse, textAt } from "./diagnostic.js";
 import type { Die, Expression, Modifier } from "./syntax.js";
+import { DICE, WORD } from "./words.js";
 
 /** Reads a number, or a bracketed expression, that touches what came before. */
 type ReadAmount = () => Expression | undefined;
@@ -26,7 +27,7 @@ export function parseDice(cursor: Cursor, from: number, count: Expression | unde
     if (modifiers.push(modifier) > 8) refuse("These dice have more than 8 modifiers.", cursor.since(from));
   }
   const several = count !== undefined && !(count.kind === "number" && count.value === 1);
-  refuseTouchingComparison(cursor, from, several);
+  refuseTouchingComparison(cursor, from, several, modifiers.at(-1)?.kind, amount);
   return {
     kind: "dice",
     count: count ?? number(1),
@@ -63,21 +64,48 @@ function parseModifier(cursor: Cursor, from: number, amount: ReadAmount): Modifi
       );
     }
     case "r": {
-      const test = cursor.takeTouching(/[<>=≤≥]*\d*/y);
+      const [, sign, number] = /^([<>=≤≥]*)(.*)/.exec(cursor.takeTouching(/(?:[<>=]=?|[≤≥])?\d*/y)!)!;
+      const tests = testsFor(sign!, number || "1");
       return ambiguous(
         cursor,
         from,
-        `\`${dice}ro${test}\` to reroll once`,
-        `\`${dice}rr${test}\` to reroll until it misses`,
+        `${either(tests.map((test) => `${dice}ro${test}`))} to reroll once`,
+        `${either(tests.map((test) => `${dice}rr${test}`))} to reroll until it misses`,
       );
     }
+    case "cs":
+      refuseBareCount(cursor, from, dice, amount);
+      return { kind: word, ...parseTest(cursor, from, dice + word, amount) };
     case "ro":
     case "rr":
-    case "cs":
       return { kind: word, ...parseTest(cursor, from, dice + word, amount) };
     default:
       return undefined;
   }
+}
+
+const either = (spellings: string[]) => spellings.map((one) => `\`${one}\``).join(" or ");
+
+/** A comparison as a modifier may spell it. A strict one has two readings: with the number, and without. */
+function testsFor(sign: string, amount: string): string[] {
+  if (sign !== "<" && sign !== ">") return [sign + amount];
+  const beyond = /^-?\d+$/.test(amount)
+    ? Number(amount) + (sign === "<" ? -1 : 1)
+    : `(${amount} ${sign === "<" ? "-" : "+"} 1)`;
+  return [`${sign}=${amount}`, `${sign}=${beyond}`];
+}
+
+/** Roll20 reads `1d20cs20` as a plain d20 that shows a 20 in green. */
+function refuseBareCount(cursor: Cursor, from: number, dice: string, readAmount: ReadAmount): void {
+  const value = readAmount();
+  if (!value) return;
+  const amount = textAt(value.place);
+  ambiguous(
+    cursor,
+    from,
+    `\`${dice}cs=${amount}\` to count the dice that show ${amount}`,
+    `\`${dice}\` for the roll itself`,
+  );
 }
 
 function parseTest(cursor: Cursor, from: number, dice: string, readAmount: ReadAmount) {
@@ -87,25 +115,31 @@ function parseTest(cursor: Cursor, from: number, dice: string, readAmount: ReadA
   const amount: Expression = negative ? { kind: "negate", value, place: value.place } : value;
   if (sign === "<" || sign === ">") {
     const text = (negative ? "-" : "") + textAt(value.place);
-    const step = sign === "<" ? -1 : 1;
-    const beyond = value.kind === "number" ? Number(text) + step : `(${text} + ${step})`;
-    ambiguous(
-      cursor,
-      from,
-      `\`${dice}${sign}=${text}\` to include ${text}`,
-      `\`${dice}${sign}=${beyond}\` to leave it out`,
-    );
+    const [including, excluding] = testsFor(sign, text);
+    ambiguous(cursor, from, `\`${dice}${including}\` to include ${text}`, `\`${dice}${excluding}\` to leave it out`);
   }
   const test = /[<≤]/.test(sign) ? "<=" : /[>≥]/.test(sign) ? ">=" : "=";
   return { test, amount } as const;
 }
 
-function refuseTouchingComparison(cursor: Cursor, from: number, several: boolean): void {
+function refuseTouchingComparison(
+  cursor: Cursor,
+  from: number,
+  several: boolean,
+  last: Modifier<Expression>["kind"] | undefined,
+  readAmount: ReadAmount,
+): void {
   const dice = textAt(cursor.since(from));
-  const explodes = dice.endsWith("!");
+  const explodes = last === "!" || last === "!!";
   const sign = several || explodes ? cursor.takeTouching(/[<>=]=?|[≤≥≠]/y) : undefined;
   if (sign === undefined) return;
-  const value = cursor.take(/[\p{L}\p{N}_]+/uy) ?? "N";
+  const isRoll = cursor.sees(DICE) !== undefined;
+  const amount = readAmount();
+  const value = amount ? textAt(amount.place) : (cursor.take(/-?\d+(?!\p{L})/uy) ?? cursor.take(WORD) ?? "1");
+  const loop = "a `while` loop to explode on faces other than the top one";
+  // With a modifier still to come, the comparison can only be the explosion's own.
+  if (explodes && cursor.takeTouching(/(?:k|d[hl]|r|cs)[^\s:,)]*/iy))
+    ambiguous(cursor, from, `\`${dice}\` to explode on the top face`, loop);
   if (explodes && sign === "=")
     ambiguous(
       cursor,
@@ -113,12 +147,12 @@ function refuseTouchingComparison(cursor: Cursor, from: number, several: boolean
       `\`${dice.slice(0, -1)} != ${value}\` for "is not"`,
       `\`${dice} == ${value}\` for exploding dice`,
     );
-  const readings = [
-    `\`${dice} ${sign} ${value}\` to compare the sum`,
-    `\`${dice}cs${sign}${value}\` to count the dice that match`,
-  ];
-  if (explodes) readings.push(`a \`while\` loop to explode on faces other than the top one`);
-  ambiguous(cursor, from, ...readings);
+  const readings = [`\`${dice} ${sign} ${value}\` to compare the ${last === "cs" ? "count" : "sum"}`];
+  if (last !== "cs" && sign !== "≠" && !isRoll) {
+    const tests = testsFor(sign, /^[-\d(]/.test(value) ? value : `(${value})`);
+    readings.push(`${either(tests.map((test) => `${dice}cs${test}`))} to count the dice that match`);
+  }
+  ambiguous(cursor, from, ...readings, ...(explodes ? [loop] : []));
 }
 
 function ambiguous(cursor: Cursor, from: number, ...readings: string[]): never {

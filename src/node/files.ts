@@ -1,6 +1,5 @@
-import { closeSync, existsSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { refuse } from "../language/diagnostic.js";
 import { grouped } from "../language/limits.js";
@@ -28,38 +27,31 @@ export function decode(bytes: Buffer): string {
   return iconv.decode(bytes, encoding ?? "UTF-8");
 }
 
-/** `-` is standard input. */
+const refuseAsTooLarge = (what: string) => refuse(`${what} is larger than the limit of ${grouped(MOST_BYTES)} bytes.`);
+
 export function readText(path: string): string {
   return onFile("read", path, () => {
-    // A pipe tells no size beforehand, so the limit is on what is read.
-    const [file, bytes] = [path === "-" ? 0 : openSync(path, "r"), Buffer.allocUnsafe(MOST_BYTES + 1)];
+    // A named pipe tells no size beforehand, so the limit is on what is read.
+    const [file, bytes] = [openSync(path, "r"), Buffer.allocUnsafe(MOST_BYTES + 1)];
     let size = 0;
     try {
       for (let more; size < bytes.length && (more = readSync(file, bytes, size, bytes.length - size, null)) > 0;)
         size += more;
     } finally {
-      if (path !== "-") closeSync(file);
+      closeSync(file);
     }
-    if (size > MOST_BYTES)
-      refuse(`${path === "-" ? "The input" : path} is larger than the limit of ${grouped(MOST_BYTES)} bytes.`);
+    if (size > MOST_BYTES) refuseAsTooLarge(path);
     return decode(bytes.subarray(0, size));
   });
 }
 
-/** Writes the whole file or nothing, making its folder if need be. */
-export function writeWhole(path: string, content: string | Uint8Array): void {
-  const atomic = require("write-file-atomic") as typeof import("write-file-atomic");
-  onFile("write", path, () => {
-    mkdirSync(dirname(path), { recursive: true });
-    // A pipe or a device cannot be swapped for a new file.
-    if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) writeFileSync(path, content);
-    else atomic.sync(path, Buffer.from(content));
-  });
-}
-
-/** For files that people go on to edit. */
-export function writeNew(path: string, content: string, force = false): void {
-  if (!force && existsSync(path))
-    refuse(`${path} already exists.`, undefined, "Choose another name, or pass `--force` to overwrite it.");
-  writeWhole(path, content);
+/** As a stream, since a terminal or a slow pipe may have nothing to give yet. */
+export async function readStandardInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    if ((size += chunk.length) > MOST_BYTES) refuseAsTooLarge("The input");
+    chunks.push(chunk);
+  }
+  return decode(Buffer.concat(chunks));
 }

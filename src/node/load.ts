@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, isAbsolute, join, normalize } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, join, normalize, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { didYouMean, refuse } from "../language/diagnostic.js";
 import type { Source } from "../language/syntax.js";
@@ -38,7 +38,20 @@ function findSource(name: string, folder: string): Source {
   return { file: names.includes(found) ? `./${found}` : found, text: readText(found) };
 }
 
-const findBase = (name: string, from: string) => findSource(name, dirname(from));
+/** As short as the working folder allows. */
+export function shortPath(path: string): string {
+  const near = relative(".", path);
+  return near.startsWith("..") || isAbsolute(near) ? path : near || ".";
+}
+
+/** Where the file or folder really is, if a link leads to it. */
+export function followLinks(path: string): string {
+  const isOnDisk = isFile(path) || statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const real = isOnDisk ? realpathSync(path) : resolve(path);
+  return real === resolve(path) ? path : shortPath(real);
+}
+
+const findBase = (name: string, from: string) => findSource(name, dirname(followLinks(from)));
 
 /** Loads `vats`, `house.rules` or `vats@softball,campaign`. */
 export function load(name: string, choices: Choices = {}): System {

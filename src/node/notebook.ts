@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { refuse, textAt } from "../language/diagnostic.js";
 import { applyChanges, findSetting } from "../language/settings.js";
@@ -8,8 +8,8 @@ import { type Draft, MOST, newNotebook, type Notebook } from "../notebook/notebo
 import { checkOptions, needWhole } from "../questions/options.js";
 import type { System } from "../questions/system.js";
 import { SIGNATURE } from "../report/html.js";
-import { onFile, writeWhole } from "./files.js";
 import { bundledNames } from "./load.js";
+import { writeFiles, type WriteOptions } from "./write.js";
 
 export type NotebookOptions = Pick<Draft, "lives" | "souls" | "seed" | "method" | "cells">;
 
@@ -55,16 +55,12 @@ export function notebookPage(system: System, options?: NotebookOptions): string 
 export const notebookLink = (system: System, options?: NotebookOptions): Promise<string> =>
   encodeLink(notebookOf(system, options));
 
-/** A page saved from the browser holds someone's work, so only Bardo's own pages are replaced unasked. */
-export function writeNotebook(system: System, path: string, options: NotebookOptions & { force?: boolean } = {}): void {
+/** A page saved from the browser has no stamp, so it is never replaced unasked. */
+export async function writeNotebook(
+  system: System,
+  path: string,
+  options: NotebookOptions & WriteOptions = {},
+): Promise<void> {
   if (!/\.html?$/i.test(path)) refuse(`The name of a notebook ends in .html, and \`${path}\` does not.`);
-  const page = notebookPage(system, options);
-  const isOther = () => existsSync(path) && statSync(path).isFile() && !readFileSync(path, "utf8").includes(SIGNATURE);
-  if (!options.force && onFile("read", path, isOther))
-    refuse(
-      `${path} already exists, and may hold someone's work.`,
-      undefined,
-      "Choose another name, or pass `--force` to overwrite it.",
-    );
-  writeWhole(path, page);
+  await writeFiles([{ path, kind: "markup", content: notebookPage(system, options) }], options);
 }

@@ -22,10 +22,12 @@ function poolOf(threads: number): Promise<Piscina> {
   return pools.get(threads) ?? pools.set(threads, start()).get(threads)!;
 }
 
-export function workersOf(threads = availableParallelism()): Workers {
+export function workersOf(threads = Math.min(availableParallelism(), MOST_THREADS)): Workers {
   needWhole("number of threads", threads, 1, MOST_THREADS);
   const run = async <T>(name: string, job: unknown, signal?: AbortSignal): Promise<T> => {
-    const reply = (await (await poolOf(threads)).run(job, { name, signal: signal ?? null })) as Reply<T>;
+    const running = (await poolOf(threads)).run(job, { name, signal: signal ?? null }) as Promise<Reply<T>>;
+    // An abort rejects with the signal's own reason, as on one thread, and not with piscina's error.
+    const reply = await running.finally(() => signal?.throwIfAborted());
     if ("diagnostics" in reply) throw new BardoError(reply.diagnostics);
     return reply.result;
   };

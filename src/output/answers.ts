@@ -1,19 +1,29 @@
 import { printable } from "../language/diagnostic.js";
 import type { Answer, Outcome } from "../questions/answer.js";
 import { sayAnswer, sayCounted, sayFigure, sayInterval, sayMethod, sayNumber } from "../questions/say.js";
-import { type Cell, type Table, tableAsText } from "./table.js";
+import { type Cell, checkRows, type Table, tableAsText } from "./table.js";
 
 const MOST_BARS = 60;
 const BAR_WIDTH = 40;
 
-/** The 95% interval, where there is one to add to the figure. */
-export function intervalOf({ value, low, high, method, statistic }: Answer): string {
+export const ASSUMING = "assuming no rare extreme was missed";
+const UNFINISHED = "not ended";
+
+function plainInterval({ value, low, high, method, statistic }: Answer): string {
   if (method === "exact" || typeof value !== "number" || low === undefined || high === undefined || low === high)
     return "";
   const isWhole =
     (statistic === "median" || statistic === "quantile") && Number.isInteger(low) && Number.isInteger(high);
   return isWhole ? `${sayNumber(low)} to ${sayNumber(high)}` : sayInterval({ low, high }, statistic === "chance");
 }
+
+/** The 95% interval, where there is one to add to the figure, and anything that it assumes. */
+export const intervalOf = (answer: Answer): string =>
+  [plainInterval(answer), answer.assumed && ASSUMING].filter(Boolean).join(", ");
+
+/** A distribution's values, and then the souls that had not ended when the run stopped. */
+export const outcomesIn = ({ distribution = [], unfinished }: Answer): Outcome[] =>
+  unfinished ? [...distribution, { value: UNFINISHED, ...unfinished }] : distribution;
 
 export const sayOutcome = ({ chance, low, high }: Outcome): string => sayFigure({ value: chance, low, high }, true);
 export const sayValue = (value: Outcome["value"]): string => (typeof value === "number" ? sayNumber(value) : value);
@@ -22,7 +32,7 @@ const remarksOf = ({ reason, note }: Answer) => [reason, note].filter((remark) =
 /** The answer in one cell. A distribution gives its likeliest values. */
 export function answerCell(answer: Answer): string {
   if (!answer.distribution) return sayAnswer(answer);
-  const likeliest = answer.distribution.toSorted((a, b) => b.chance - a.chance);
+  const likeliest = outcomesIn(answer).toSorted((a, b) => b.chance - a.chance);
   return (
     likeliest
       .slice(0, 6)
@@ -31,13 +41,17 @@ export function answerCell(answer: Answer): string {
   );
 }
 
+export const checkValues = (answers: Answer[]): void =>
+  checkRows(answers.reduce((rows, { distribution }) => rows + (distribution?.length ?? 1), 0));
+
 /** For people: a row for each answer, or for each value of a distribution. */
 export function answersTable(answers: Answer[], heading = (answer: Answer) => answer.question): Table {
+  checkValues(answers);
   const rows = answers.flatMap((answer) => {
     const rest = [sayCounted(answer), sayMethod(answer), remarksOf(answer).join(" ")];
     if (!answer.distribution)
       return [[heading(answer), sayAnswer(answer), intervalOf(answer), answer.fraction ?? "", ...rest]];
-    return answer.distribution.map((outcome) => {
+    return outcomesIn(answer).map((outcome) => {
       const interval = answer.method === "exact" ? "" : sayInterval(outcome, true);
       return [
         `${heading(answer)}: ${sayValue(outcome.value)}`,
@@ -79,7 +93,7 @@ export const DATA_HEAD = [
 /** For spreadsheets: every digit, under `DATA_HEAD`. */
 export function dataRows(answer: Answer): Cell[][] {
   const rest = [answer.counted, answer.share, answer.method, answer.souls, answer.seed, remarksOf(answer).join(" ")];
-  const figures = answer.distribution?.map(({ value, chance, low, high, fraction }) => [
+  const figures = (answer.distribution && outcomesIn(answer))?.map(({ value, chance, low, high, fraction }) => [
     value,
     chance,
     low,
@@ -89,8 +103,13 @@ export function dataRows(answer: Answer): Cell[][] {
   return figures.map((cells) => [answer.question, answer.label, ...cells, ...rest].map((cell) => cell ?? ""));
 }
 
+export function answersData(answers: Answer[]): Table {
+  checkValues(answers);
+  return { head: DATA_HEAD, rows: answers.flatMap(dataRows) };
+}
+
 /** At most `MOST_BARS` rows: the rarest values at each end are lumped together, and then neighbours if need be. */
-function barRows(outcomes: Outcome[]): { label: string; outcome: Outcome }[] {
+function barRows(outcomes: Outcome[], isWhole: boolean): { label: string; outcome: Outcome }[] {
   const lump = (some: Outcome[], label: string) => {
     const total = (key: "chance" | "low" | "high") =>
       Math.min(
@@ -116,15 +135,22 @@ function barRows(outcomes: Outcome[]): { label: string; outcome: Outcome }[] {
   const groups = Array.from({ length: Math.ceil(middle.length / size) }, (_, index) =>
     middle.slice(index * size, (index + 1) * size),
   );
+  const closed = (group: Outcome[]) => lump(group, `${sayValue(group[0]!.value)} to ${sayValue(group.at(-1)!.value)}`);
+  const lowest = outcomes.slice(0, first);
+  const highest = outcomes.slice(last);
+  // An open end would claim the souls that are not listed, too.
   return [
-    lump(outcomes.slice(0, first), `${sayValue(outcomes[first - 1]!.value)} or less`),
-    ...groups.map((group) => lump(group, `${sayValue(group[0]!.value)} to ${sayValue(group.at(-1)!.value)}`)),
-    lump(outcomes.slice(last), `${sayValue(outcomes[last]!.value)} or more`),
+    isWhole ? lump(lowest, `${sayValue(lowest.at(-1)!.value)} or less`) : closed(lowest),
+    ...groups.map(closed),
+    isWhole ? lump(highest, `${sayValue(highest[0]!.value)} or more`) : closed(highest),
   ];
 }
 
-function bars(outcomes: Outcome[], isSimulated: boolean): string[] {
-  const rows = barRows(outcomes);
+function bars(answer: Answer): string[] {
+  const { distribution = [], unfinished, method } = answer;
+  const isSimulated = method === "simulated";
+  const rest = outcomesIn(answer).slice(distribution.length);
+  const rows = [...barRows(distribution, !unfinished), ...rest.map((outcome) => ({ label: UNFINISHED, outcome }))];
   const tallest = Math.max(...rows.map(({ outcome }) => outcome.chance));
   const bar = (chance: number) => {
     const eighths = Math.round((8 * BAR_WIDTH * chance) / tallest);
@@ -141,10 +167,14 @@ function bars(outcomes: Outcome[], isSimulated: boolean): string[] {
 
 /** For a terminal: the question, then its answer and how it was found. */
 export function answerAsText(answer: Answer): string {
-  const { distribution, fraction, label, name } = answer;
+  const { fraction, label, name } = answer;
   const interval = intervalOf(answer);
-  const aside = interval ? `  (95% interval ${interval})` : fraction?.includes("/") ? `  (${fraction})` : "";
-  const lines = distribution?.length ? bars(distribution, answer.method === "simulated") : [sayAnswer(answer) + aside];
+  const aside = interval
+    ? `  (${plainInterval(answer) && "95% interval "}${interval})`
+    : fraction?.includes("/")
+      ? `  (${fraction})`
+      : "";
+  const lines = outcomesIn(answer).length > 0 ? bars(answer) : [sayAnswer(answer) + aside];
   const title = answer.question + (label && label !== name ? `   ${label}` : "");
   return [
     title,

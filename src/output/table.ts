@@ -1,4 +1,5 @@
-import { printable } from "../language/diagnostic.js";
+import { printable, refuse } from "../language/diagnostic.js";
+import { grouped, LIMITS } from "../language/limits.js";
 import { escapeHtml, escapeMarkdown } from "./escape.js";
 
 /** A number stays a number in a spreadsheet; text stays text. */
@@ -9,6 +10,16 @@ export interface Table {
   rows: Cell[][];
   /** The columns that are set to the right. By default, those that hold only figures. */
   right?: boolean[];
+}
+
+/** Called before the rows are made, since that is what takes the memory. */
+export function checkRows(count: number): void {
+  if (count > LIMITS.tableRows)
+    refuse(
+      `This table would have ${grouped(count)} rows; the limit is ${grouped(LIMITS.tableRows)}.`,
+      undefined,
+      "Take it as JSON, or round the value in the rules, as in `gold / 1000`.",
+    );
 }
 
 const isFigure = (cell: Cell) => typeof cell === "number" || /^(?:[-+]?[\d,.]+%?)?$/.test(cell);

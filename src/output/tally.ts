@@ -1,16 +1,18 @@
 import { grouped } from "../language/limits.js";
 import { sayNumber } from "../questions/say.js";
 import type { Histogram, LifeTally, Tally } from "../simulate/tally.js";
-import type { Cell, Table } from "./table.js";
+import { type Cell, checkRows, type Table } from "./table.js";
 
 /** The mean; for choices, the commonest. */
 function summarise(histogram: Histogram): string {
-  const rows = Object.entries(histogram);
-  if (rows.length === 0) return "";
-  if (!/^-?\d/.test(rows[0]![0])) return rows.reduce((a, b) => (b[1] > a[1] ? b : a))[0];
-  const souls = rows.reduce((sum, [, count]) => sum + count, 0);
-  const mean = rows.reduce((sum, [value, count]) => sum + Number(value) * count, 0) / souls;
-  const spread = rows.reduce((sum, [value, count]) => sum + (Number(value) - mean) ** 2 * count, 0) / souls;
+  const values = Object.keys(histogram);
+  if (values.length === 0) return "";
+  if (!/^-?\d/.test(values[0]!)) return values.reduce((a, b) => (histogram[b]! > histogram[a]! ? b : a));
+  const total = (of: (value: number) => number) =>
+    values.reduce((sum, value) => sum + of(Number(value)) * histogram[value]!, 0);
+  const souls = total(() => 1);
+  const mean = total((value) => value) / souls;
+  const spread = total((value) => (value - mean) ** 2) / souls;
   return sayNumber(mean, 2 * Math.sqrt(spread / souls));
 }
 
@@ -42,6 +44,8 @@ export function tallyTable(tally: Tally, mostLives = 10): Table {
 
 /** Every count, a row each. */
 export function tallyData({ lives }: Tally): Table {
+  const histograms = lives.flatMap(({ states, records }) => [...Object.values(states), ...Object.values(records)]);
+  checkRows(histograms.reduce((values, histogram) => values + Object.keys(histogram).length, 0));
   const rows = lives.flatMap(({ life, rolled, alive, fates, marks, states, records }): Cell[][] => {
     const counts = (kind: string, byName: Record<string, number>) =>
       Object.entries(byName).map(([name, souls]) => [life, kind, name, "", souls]);

@@ -1,18 +1,42 @@
 import { BardoError, type Diagnostic } from "../language/diagnostic.js";
+import { grouped } from "../language/limits.js";
 import type { Fault, Op, Range, Step, StepOf, Value } from "./program.js";
 
-export function describeFault({ place, message, hint, choices }: Fault, values: number[]): Diagnostic {
-  const show = (_: string, index: string) => choices?.[values[Number(index)]!] ?? String(values[Number(index)]);
-  return { place, hint, message: message.replace(/\{(\d)\}/g, show) };
+/** `life` is 0 while the soul is set up. */
+export function describeFault(
+  { place, message, hint, choices, states = [] }: Fault,
+  values: number[],
+  life?: number,
+): Diagnostic {
+  const show = (index: number, names?: string[]) => names?.[values[index]!] ?? String(values[index]);
+  const when = life === undefined ? [] : [life > 0 ? `in life ${grouped(life)}` : "while the soul is set up"];
+  const held = states.map(({ name, index, choices: names }) => `${name} = ${show(index, names)}`);
+  const circumstances = [...when, ...(held.length > 0 ? [`with ${held.join(", ")}`] : [])];
+  const cause = message.replace(/\{(\d)\}/g, (_, index: string) => show(Number(index), choices));
+  return {
+    place,
+    hint,
+    message: circumstances.length > 0 ? `${cause} It happens ${circumstances.join(", ")}.` : cause,
+  };
 }
 
 /** An error in the rules, met while rolling. */
 export class RollError extends BardoError {
   constructor(
     readonly fault: Fault,
-    values: number[],
+    private readonly values: number[],
+    life?: number,
   ) {
-    super([describeFault(fault, values)]);
+    super([describeFault(fault, values, life)]);
+  }
+
+  /** Runs one life's work, so that an error in it names the life. */
+  static during<T>(life: number, work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof RollError ? new RollError(error.fault, error.values, life) : error;
+    }
   }
 }
 

@@ -31,14 +31,16 @@ export class Interpreter {
   newSoul(): void {
     this.frame.fill(0);
     this.turns = 0;
-    this.run(this.program.setup);
+    RollError.during(0, () => this.run(this.program.setup));
   }
 
   live(): void {
     this.frame[LIVES]!++;
     this.turns = 0;
-    this.run(this.program.life);
-    this.run(this.program.after);
+    RollError.during(this.frame[LIVES]!, () => {
+      this.run(this.program.life);
+      this.run(this.program.after);
+    });
   }
 
   /** Gives `ONWARD`, `ENDED`, or the label of the block being left. */

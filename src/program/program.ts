@@ -27,9 +27,15 @@ export interface Fault {
   hint?: string | undefined;
   /** Names to show in place of the values, when those are choices. */
   choices?: string[] | undefined;
+  /** The states that it depends on. Each one's value is the one at `index` among the values involved. */
+  states?: { name: string; index: number; choices: string[] | undefined }[];
   /** An overflow that is too many lives away to be worth looking for in values that nothing else needs. */
   isRemote?: boolean;
 }
+
+/** A fault shows up to two values of its own, and this many states. */
+export const MOST_FAULT_STATES = 3;
+export const MOST_FAULT_VALUES = 2 + MOST_FAULT_STATES;
 
 export type Arithmetic = "add" | "sub" | "mul" | "div" | "mod" | "distance";
 export type Op = Arithmetic | "min" | "max" | "eq" | "ne" | "lt" | "le" | "and" | "or";

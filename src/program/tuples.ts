@@ -37,6 +37,17 @@ export class Tuples {
     return this.data.subarray(id * this.width, (id + 1) * this.width);
   }
 
+  /** The least and the greatest of one item, over all the tuples. */
+  rangeOf(item: number): [low: number, high: number] {
+    const range: [number, number] = [Infinity, -Infinity];
+    for (let id = 0; id < this.size; id++) {
+      const value = this.data[id * this.width + item]!;
+      range[0] = Math.min(range[0], value);
+      range[1] = Math.max(range[1], value);
+    }
+    return range;
+  }
+
   clear(): void {
     if (this.slots.length > 64 + 16 * this.size) this.slots = new Int32Array(16);
     else this.slots.fill(0);

@@ -1,13 +1,44 @@
 import type { Statistic } from "../language/syntax.js";
 
-export interface Outcome {
-  /** A choice goes by its name. */
-  value: number | string;
+/** A chance, and what it lies between. */
+export interface Chance {
   chance: number;
   low: number;
   high: number;
+}
+
+export interface Outcome extends Chance {
+  /** A choice goes by its name. */
+  value: number | string;
   fraction?: string;
 }
+
+/** The simulated souls that were still alive when a run for `ever` stopped. */
+export interface Outliving {
+  alive: number;
+  souls: number;
+  lives: number;
+}
+
+/** Why an answer has no value. */
+export type Cause =
+  | { code: "none-rolled"; souls: number }
+  | ({ code: "outlived" } & Outliving)
+  | { code: "few-beyond" }
+  | { code: "few-counted"; souls: number }
+  | { code: "cannot-hold" | "too-faint" | "outweighed-by-cut" | "greatest-cut" }
+  | { code: "periodic" | "wanders" | "infinite" };
+
+/** Something that the reader should know about a value. */
+export type Caveat =
+  | ({ code: "outlived" } & Outliving)
+  /** No limit could be proved on how long a soul lives, how long a loop turns, or how far a value goes. */
+  | { code: "unproved"; limit: "lives" | "turns" | "values" }
+  | { code: "needs-lives" }
+  | { code: "soul-cap"; souls: number }
+  | { code: "no-fraction"; because: "cut" | "root" | "simulated" };
+
+export type Side = "low" | "high";
 
 /** What an engine finds out. */
 export interface Finding {
@@ -16,14 +47,20 @@ export interface Finding {
   /** What the answer lies between: surely if exact, with 95% confidence if simulated. */
   low?: number;
   high?: number;
+  /** Those of the two that hold only if no rare extreme was missed. No verdict rests on them. */
+  assumed?: Side[];
   fraction?: string;
   distribution?: Outcome[];
-  /** Why there is no value. */
-  reason?: string;
+  /** The souls that a distribution leaves out, since they had not ended when the run stopped. */
+  unfinished?: Chance;
+  /** For a distribution with neighbouring values lumped under the greatest: the most chance that one lump holds. */
+  lumped?: number;
+  cause?: Cause;
   /** For a mean that passes every number, or falls below every one. */
   infinite?: "above" | "below";
-  /** Something that the reader should know about the value. */
-  note?: string;
+  /** For an exact chance that shows as 0 or 1: that it is known to be neither. */
+  isNeither?: true;
+  caveats?: Caveat[];
   /** The share of all souls that were counted. */
   share: number;
 }
@@ -37,6 +74,10 @@ export interface Answer extends Finding {
   name?: string;
   label?: string;
   method: "exact" | "simulated";
+  /** `cause` in words. */
+  reason?: string;
+  /** `caveats` in words. */
+  note?: string;
   /** Who was counted, in words. */
   counted: string;
   souls?: number;
@@ -45,3 +86,21 @@ export interface Answer extends Finding {
 
 /** Within this, two exact numbers are the same. */
 export const TIE = 1e-12;
+
+export const withCaveat = <T extends Finding>(finding: T, caveat: Caveat): T => ({
+  ...finding,
+  caveats: [...(finding.caveats ?? []), caveat],
+});
+
+/** The bounds that rest on no assumption. */
+export const provedBounds = ({
+  low = -Infinity,
+  high = Infinity,
+  assumed = [],
+}: Finding): [low: number, high: number] => [
+  assumed.includes("low") ? -Infinity : low,
+  assumed.includes("high") ? Infinity : high,
+];
+
+/** Whether an answer is held open by souls that outlive the run, which more souls cannot mend. */
+export const isHeldOpen = ({ cause }: Finding): boolean => cause?.code === "outlived";

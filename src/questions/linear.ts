@@ -1,6 +1,6 @@
 import type { Value, Variable } from "../program/program.js";
 import { eachPart, eachStep, operandsOf, valuesOf } from "../program/walk.js";
-import type { Formula } from "./formula.js";
+import type { Formula } from "../program/formula.js";
 import type { Inquiry } from "./inquiry.js";
 
 const CURVED = 2;

@@ -24,6 +24,8 @@ export interface AskOptions extends DiceOptions {
   fractions?: boolean | undefined;
   /** The solver's budget for one chain, in place of the method's own. */
   work?: number | undefined;
+  /** A simulated distribution with more values than this has its rare neighbours lumped together. */
+  mostValues?: number | undefined;
 }
 
 export function needWhole(name: string, value: number | undefined, least: number, most: number): void {

@@ -1,5 +1,5 @@
-import { grouped } from "../language/limits.js";
-import type { Answer } from "./answer.js";
+import { type Answer, isHeldOpen, withCaveat } from "./answer.js";
+import { worded } from "./say-causes.js";
 import type { Sitting } from "./sitting.js";
 
 const FIRST_LOOK = 2 ** 14;
@@ -18,10 +18,6 @@ function halfWidth({ low, high, distribution }: Answer): number {
   return low === undefined || high === undefined ? Infinity : (high - low) / 2;
 }
 
-/** Whether an answer is held open by souls that outlive the run, which more souls cannot mend. */
-export const isHeldOpen = ({ after, value, reason }: Answer): boolean =>
-  after === "ever" && value === null && /still alive/.test(reason ?? "");
-
 /** Rolls until every interval is narrow enough, and gives the answers to the first `count` requests. */
 export async function rollToPrecision(
   sitting: Sitting,
@@ -39,9 +35,10 @@ export async function rollToPrecision(
       isHeldOpen(answer) && halfWidth(answer) > precision + 1 / Math.sqrt(souls * answer.share);
     if (wide.every(isHopeless) || sitting.rebirths > MOST_REBIRTHS / 2) break;
   }
-  for (const answer of wide)
-    answer.note = isHeldOpen(answer)
-      ? "More souls cannot reach the precision asked for; more lives might."
-      : `The precision asked for was not reached: the run stopped at its cap, ${grouped(sitting.souls)} souls.`;
-  return answers;
+  const explained = (answer: Answer) =>
+    worded(
+      withCaveat(answer, isHeldOpen(answer) ? { code: "needs-lives" } : { code: "soul-cap", souls: sitting.souls }),
+    );
+  const unmet = new Set(wide);
+  return answers.map((curve) => curve.map((answer) => (unmet.has(answer) ? explained(answer) : answer)));
 }

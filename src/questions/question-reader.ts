@@ -2,17 +2,16 @@ import { type Place, refuse, textAt } from "../language/diagnostic.js";
 import { MOST } from "../language/limits.js";
 import { type Expression, type ExpressionOf, type Name, namedOf, partsOf, type Question } from "../language/syntax.js";
 import { binary, combine, constant, count, fail, not, ONE, read, set, truth, when, ZERO } from "../program/build.js";
-import { lowerExpression, lowerNumber } from "../program/lower/expression.js";
+import { lowerExpression, lowerNumber, refuseLoneExtreme } from "../program/lower/expression.js";
 import { asNumber, type Lowering, type Typed } from "../program/lower/lowering.js";
 import { FATE, type Fault, type Step, type Value, type Variable } from "../program/program.js";
 import { rewrite } from "../program/walk.js";
-import { decimal, fixed, type Formula } from "./formula.js";
+import { decimal, fixed, type Formula } from "../program/formula.js";
 import type { Inquiry } from "./inquiry.js";
 import { labelled } from "./system.js";
 
 const isTotal = (expression: Expression): expression is ExpressionOf<"call"> =>
   expression.kind === "call" && expression.name.key === "total";
-const isLives = (expression: Expression) => expression.kind === "name" && expression.name.key === "lives";
 const isWhole = (expression: Expression): boolean =>
   expression.kind === "item" ||
   expression.kind === "dice" ||
@@ -61,7 +60,7 @@ export class QuestionReader {
         records.map(({ name }) => name.text),
         after,
       );
-    const onlyRises = !given && this.rises(subject);
+    const terms = given ? undefined : termsOf(formulas.subject, this.wholes, steps);
     const { horizons, choices } = this;
     return {
       question,
@@ -70,7 +69,7 @@ export class QuestionReader {
       ...formulas,
       passing: [...this.passing],
       choices,
-      onlyRises,
+      terms,
       about: this.about(subject),
       counted,
     };
@@ -126,8 +125,10 @@ export class QuestionReader {
     if (isBuiltIn && key === "abs" && rest.length === 0) return { op: "abs", a, b: fixed(0), place };
     if (isBuiltIn && key === "clamp" && rest.length === 2)
       return { op: "min", a: { op: "max", a, b: rest[0]!, place }, b: rest[1]!, place };
-    if (isBuiltIn && (key === "min" || key === "max" || key === "sum"))
+    if (isBuiltIn && (key === "min" || key === "max" || key === "sum")) {
+      refuseLoneExtreme(this.work, expression);
       return rest.reduce((all, b): Formula => ({ op: key === "sum" ? "+" : key, a: all, b, place }), a);
+    }
     return refuse(
       `\`${text}\` cannot be given these values.`,
       place,
@@ -208,16 +209,6 @@ export class QuestionReader {
     return read(this.total(name, read(slot.variable), slot.made === undefined ? this.caps.get(call) : undefined));
   }
 
-  private rises(expression: Expression): boolean {
-    if (expression.kind === "binary")
-      return expression.operator === "+" && partsOf(expression).every((part) => this.rises(part));
-    return (
-      expression.kind === "number" ||
-      isLives(expression) ||
-      (isTotal(expression) && this.about(expression).kind === "mark")
-    );
-  }
-
   private about(subject: Expression): Inquiry["about"] {
     const bare = isTotal(subject) ? subject.values[0] : subject;
     const named = bare?.kind === "name" ? this.work.rules.names.get(bare.name.key) : undefined;
@@ -226,6 +217,17 @@ export class QuestionReader {
       ? { kind, ...labelled(named!) }
       : {};
   }
+}
+
+/** The variables that the subject adds up, if that is all that it does. */
+function termsOf(subject: Formula, wholes: Value[], steps: Step[]): Variable[] | undefined {
+  if (subject.op !== "whole" || steps.length > 0) return undefined;
+  const terms: Variable[] = [];
+  const isSum = (value: Value): boolean => {
+    if (value.op === "read") return terms.push(value.variable) > 0;
+    return value.op === "const" || (value.op === "add" && isSum(value.a) && isSum(value.b));
+  };
+  return isSum(wholes[subject.index]!) ? terms : undefined;
 }
 
 /** Runs `view` only where `test` holds; a lone count takes the test itself, which needs no branch. */

@@ -31,28 +31,28 @@ export function sayPercent(chance: number, error = 0): string {
   return `${sayNumber(100 * chance, Math.min(100 * error, 100 * chance, rest), digits)}%`;
 }
 
-/** "1 in 6", "about 3 in 5"; nothing for a chance that no small ratio comes near. */
-export function sayRatio(chance: number, error = 0): string | undefined {
+/** "1 in 6", "about 3 in 5"; nothing for a chance that no small ratio comes near. `fraction` is the chance itself, if known. */
+export function sayRatio(chance: number, error = 0, fraction?: string): string | undefined {
   if (!(chance > 1e-15 && chance < 1) || error > chance / 2) return undefined;
+  // Doubles can tell a true "1 in N" from a near one only while N is modest.
+  const isExactly = (hits: number, of: number) =>
+    fraction
+      ? fraction === `${hits}/${of}`
+      : of <= 1e6 && error < 1e-13 * chance && Math.abs(hits / of / chance - 1) < 1e-13;
   const phrase = (hits: number, of: number) =>
-    `${error < 1e-9 && Math.abs(hits / of / chance - 1) < 1e-9 ? "" : "about "}${grouped(hits)} in ${grouped(of)}`;
-  const nearest = (tolerance: number, most: number) =>
-    Array.from({ length: most - 1 }, (_, index) => index + 2).find(
-      (of) => Math.abs(Math.round(chance * of) / of - chance) <= tolerance * Math.min(chance, 1 - chance),
-    );
-  const of = (error < 1e-9 ? nearest(1e-9, 20) : undefined) ?? nearest(0.015, 10);
+    `${isExactly(hits, of) ? "" : "about "}${grouped(hits)} in ${grouped(of)}`;
+  const denominators = Array.from({ length: 19 }, (_, index) => index + 2);
+  const isNear = (of: number) =>
+    Math.abs(Math.round(chance * of) / of - chance) <= 0.015 * Math.min(chance, 1 - chance);
+  const of =
+    denominators.find((one) => isExactly(Math.round(chance * one), one)) ?? denominators.slice(0, 9).find(isNear);
   if (of) return phrase(Math.round(chance * of), of);
   const rare = 1 / Math.min(chance, 1 - chance);
   if (rare < 8) return undefined;
-  const rounded =
-    error < 1e-9 && Math.abs(rare - Math.round(rare)) < 1e-9 * rare
-      ? Math.round(rare)
-      : Math.round(Number(rare.toPrecision(2)));
-  return chance < 0.5
-    ? phrase(1, rounded)
-    : rounded <= 100
-      ? phrase(rounded - 1, rounded)
-      : `all but about 1 in ${grouped(rounded)}`;
+  const whole = Math.round(rare);
+  const rounded = isExactly(chance < 0.5 ? 1 : whole - 1, whole) ? whole : Math.round(Number(rare.toPrecision(2)));
+  if (chance < 0.5) return phrase(1, rounded);
+  return rounded <= 100 ? phrase(rounded - 1, rounded) : `all but about 1 in ${grouped(rounded)}`;
 }
 
 /** Rounded away from the middle, so that the interval said holds the true one. */
@@ -79,8 +79,11 @@ export interface Figure {
 export function sayFigure({ value, low, high }: Figure, isChance: boolean): string {
   const scale = isChance ? 100 : 1;
   if (value === null || value === undefined) {
-    if (low !== undefined && high !== undefined)
-      return `between ${sayInterval({ low, high }, isChance).replace(" to ", " and ")}`;
+    if (low !== undefined && high !== undefined) {
+      // A bound far nearer to 0 than to the other keeps its own digits.
+      const widthAt = (bound: number) => Math.min(high - low, Math.abs(bound) || Infinity) || Math.abs(high) / 1e3 || 1;
+      return `between ${sayBound(low, widthAt(low), "low", scale)} and ${sayBound(high, widthAt(high), "high", scale)}`;
+    }
     if (low !== undefined) return `at least ${sayBound(low, Math.abs(low) / 10 || 1, "low", scale)}`;
     return high === undefined ? "no answer" : `at most ${sayBound(high, Math.abs(high) / 10 || 1, "high", scale)}`;
   }
@@ -103,7 +106,10 @@ export function sayInterval({ low, high }: { low: number; high: number }, isChan
 export function sayAnswer(answer: Answer): string {
   const { value, low = 0, high = 0, statistic, infinite } = answer;
   if (infinite) return infinite === "above" ? "infinite" : "minus infinity";
-  const ratio = statistic === "chance" && typeof value === "number" ? sayRatio(value, (high - low) / 2) : undefined;
+  const ratio =
+    statistic === "chance" && typeof value === "number"
+      ? sayRatio(value, (high - low) / 2, answer.fraction)
+      : undefined;
   return sayFigure(answer, statistic === "chance") + (ratio ? `, ${ratio}` : "");
 }
 

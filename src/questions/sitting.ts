@@ -2,11 +2,12 @@ import { textAt } from "../language/diagnostic.js";
 import { applyChanges } from "../language/settings.js";
 import type { Question } from "../language/syntax.js";
 import { checked, type Lowered } from "../program/lower/lower.js";
-import type { Answer, Finding } from "./answer.js";
+import { type Answer, type Finding, withCaveat } from "./answer.js";
 import { Inquirer } from "./inquirer.js";
 import type { Inquiry } from "./inquiry.js";
 import { type AskOptions, DEFAULTS } from "./options.js";
 import type { Sampler } from "./sampler.js";
+import { worded } from "./say-causes.js";
 import { solve, WORK } from "./solve.js";
 import type { System } from "./system.js";
 
@@ -33,7 +34,7 @@ export function bySettings({ rules, changes }: System, requests: Request[]): num
 export class Sitting {
   private readonly inquirer: Inquirer;
   private readonly inquiries: Inquiry[];
-  private exact = new Map<Inquiry, Finding[]>();
+  private readonly exact = new Map<Inquiry, Finding[]>();
   private sampler: Sampler | undefined;
 
   constructor(
@@ -49,14 +50,14 @@ export class Sitting {
     );
   }
 
-  solve(): this {
-    const { method = "auto", fractions, work } = this.options;
-    if (method !== "simulate")
-      this.exact = solve(this.inquirer.program, this.inquiries, {
-        work: work ?? WORK[method],
-        insist: method === "exact",
-        fractions,
-      });
+  /** Solves what it can of the rest, within the method's budget or else `work`. Call before `roll`. */
+  solve(work = this.options.work): this {
+    const { method = "auto", fractions } = this.options;
+    if (method === "simulate") return this;
+    const unsolved = this.inquiries.filter((inquiry) => !this.exact.has(inquiry));
+    const options = { work: work ?? WORK[method], insist: method === "exact", fractions };
+    for (const [inquiry, findings] of solve(this.inquirer.program, unsolved, options))
+      this.exact.set(inquiry, findings);
     return this;
   }
 
@@ -79,32 +80,38 @@ export class Sitting {
   /** Brings the simulation up to `souls`. It can be called again only after a multiple of 8,192. */
   async roll(souls: number): Promise<void> {
     if (!this.needsDice) return;
-    const { seed = DEFAULTS.seed, maxLives = DEFAULTS.maxLives, passes } = this.options;
+    const { seed = DEFAULTS.seed, maxLives = DEFAULTS.maxLives, passes, mostValues } = this.options;
     // Loaded late, since exact answers need neither the assembler nor the statistics.
     const { Sampler } = await import("./sampler.js");
     this.sampler ??= new Sampler(
       this.inquirer.program,
       this.inquiries.filter((inquiry) => !this.exact.has(inquiry)),
-      { seed, maxLives, passes },
+      { seed, maxLives, passes, mostValues },
     );
     await this.sampler.run.extendTo(souls, this.options);
   }
 
-  /** One request's answers, by horizon. `miss` is the chance that a simulated interval misses. */
-  answers(index: number, miss = 0.05): Answer[] {
+  /** One request's answers, by horizon. Given the chance that an interval may `miss`, they are fit for a verdict. */
+  answers(index: number, miss?: number): Answer[] {
     const inquiry = this.inquiries[index]!;
     const { question, horizons, about } = inquiry;
     const exact = this.exact.get(inquiry);
-    return (exact ?? this.sampler!.findings(inquiry, miss / 2)).map(({ share, ...finding }, at) => ({
-      question: question.text,
-      statistic: question.statistic,
-      after: horizons[at]!,
-      ...about,
-      method: exact ? "exact" : "simulated",
-      ...finding,
-      counted: inquiry.counted(horizons[at]!),
-      share,
-      ...(!exact && { souls: this.souls, seed: this.sampler!.run.seed }),
-    }));
+    const rolled = () =>
+      this.sampler!.findings(inquiry, { tail: (miss ?? 0.05) / 2, isStrict: miss !== undefined }).map((finding) =>
+        this.options.fractions ? withCaveat(finding, { code: "no-fraction", because: "simulated" }) : finding,
+      );
+    return (exact ?? rolled()).map(({ share, ...finding }, at) =>
+      worded({
+        question: question.text,
+        statistic: question.statistic,
+        after: horizons[at]!,
+        ...about,
+        method: exact ? "exact" : "simulated",
+        ...finding,
+        counted: inquiry.counted(horizons[at]!),
+        share,
+        ...(!exact && { souls: this.souls, seed: this.sampler!.run.seed }),
+      }),
+    );
   }
 }

@@ -1,23 +1,34 @@
 import { Budget, unlessTooBig } from "../exact/budget.js";
 import { Chain } from "../exact/chain.js";
-import type { Snapshot } from "../exact/crowd.js";
 import { snapshotEver } from "../exact/ever.js";
 import { focusOn } from "../exact/focus.js";
-import { showFraction } from "../exact/fraction.js";
+import { showFraction } from "../program/fraction.js";
 import { snapshotsAt } from "../exact/horizon.js";
+import { overflowing } from "../exact/overflow.js";
+import type { Snapshot } from "../exact/snapshot.js";
 import { benchFor } from "../exact/spreader.js";
 import { DOUBLES, fractions, type Weights } from "../exact/weights.js";
 import { refuse } from "../language/diagnostic.js";
 import { grouped } from "../language/limits.js";
 import { bound } from "../program/passes/bound.js";
 import { type Program, type Variable } from "../program/program.js";
-import type { Finding } from "./answer.js";
-import { type Inquiry, isEver } from "./inquiry.js";
+import { type Finding, withCaveat } from "./answer.js";
+import { proveCertainties } from "./certainty.js";
+import { type Inquiry, isEver, isMoment, isQuantile, lastLife } from "./inquiry.js";
 import { markParties, partiesOf, type Party } from "./parties.js";
+import { type SubjectRange, subjectRanges } from "./subject-ranges.js";
 import { Weigher } from "./weigh.js";
 
 /** Units of work for one chain. Under `auto` a solve gives up after about a fifth of a second. */
-export const WORK = { auto: 14e6, marks: 4e6, exact: 200e6, fractions: 3e9, cheap: 60e3, cheapFractions: 1e6 };
+export const WORK = {
+  auto: 14e6,
+  check: 100e6,
+  marks: 4e6,
+  exact: 200e6,
+  fractions: 3e9,
+  cheap: 60e3,
+  cheapFractions: 1e6,
+};
 const SHORT_FRACTION = 40;
 
 export interface SolveOptions {
@@ -57,21 +68,23 @@ export function solve(program: Program, inquiries: Inquiry[], options: SolveOpti
   return found;
 }
 
-const lastLife = (inquiries: Inquiry[]): number =>
-  inquiries.reduce((last, { horizons }) => Math.max(last, Number(horizons.at(-1)) || 0), 0);
-
 function solveParty(party: Party, options: SolveOptions, found: Map<Inquiry, Finding[]>): void {
   const focus = party.focus ?? focusOn(party.program, [...party.watched, ...party.summed]);
+  const isLongRun = isEver(party.inquiries[0]!);
+  let ranges: Map<Inquiry, SubjectRange> | undefined;
+  const rangeOf = (inquiry: Inquiry) => (ranges ??= subjectRanges(party.program, party.inquiries)).get(inquiry)!;
   const attempt = <W>(inquiries: Inquiry[], weights: Weights<W>, budget: Budget, show?: (weight: W) => string) => {
-    const chain = new Chain(focus, [...party.watched], party.summed, benchFor(weights, budget));
+    const chain = new Chain(focus, [...party.watched], party.summed, benchFor(weights, budget), !isLongRun);
     const results = inquiries.map((inquiry) => ({
       inquiry,
-      weigher: new Weigher(inquiry, chain, party.program, show),
+      weigher: new Weigher(inquiry, chain, party.program.variables, () => rangeOf(inquiry), show),
       findings: [] as Finding[],
       isCut: false,
     }));
+    const isEnough = (snapshot: Snapshot<W>) =>
+      inquiries.every(isQuantile) && results.every(({ weigher }) => weigher.earlyQuantile(snapshot));
     unlessTooBig(() => {
-      for (const [horizon, snapshot] of snapshotsFor(chain, inquiries))
+      for (const [horizon, snapshot] of snapshotsFor(chain, inquiries, isEnough))
         for (const result of results) {
           if (result.inquiry.horizons[result.findings.length] !== horizon) continue;
           result.findings.push(result.weigher.weigh(snapshot));
@@ -83,7 +96,27 @@ function solveParty(party: Party, options: SolveOptions, found: Map<Inquiry, Fin
 
   const budget = new Budget(options.work);
   const { chain, solved } = attempt(party.inquiries, DOUBLES, budget);
-  for (const { inquiry, findings } of solved) found.set(inquiry, findings);
+  const risky = isLongRun && solved.length > 0 ? overflowing(chain) : [];
+  if (risky.length > 0) {
+    // As part of the state, a total meets its overflow or is seen not to.
+    const summed = party.summed.filter((variable) => !risky.includes(variable));
+    return solveParty({ ...party, focus, summed, watched: new Set([...party.watched, ...risky]) }, options, found);
+  }
+  proveCertainties(
+    party.program,
+    [...party.watched],
+    new Map(solved.map((one) => [one.inquiry, one.findings])),
+    options.work,
+  );
+  for (const { inquiry, findings, isCut } of solved) {
+    const because = inquiry.question.statistic === "sd" ? "root" : isCut ? "cut" : undefined;
+    found.set(
+      inquiry,
+      options.fractions && because
+        ? findings.map((one) => withCaveat(one, { code: "no-fraction", because }))
+        : findings,
+    );
+  }
   if (options.insist && solved.length < party.inquiries.length)
     refuseAsTooBig(
       party.inquiries.find((inquiry) => !found.has(inquiry))!,
@@ -109,15 +142,18 @@ function solveParty(party: Party, options: SolveOptions, found: Map<Inquiry, Fin
   }
 }
 
-function snapshotsFor<W>(chain: Chain<W>, inquiries: Inquiry[]): Iterable<[number | "ever", Snapshot<W>]> {
+function snapshotsFor<W>(
+  chain: Chain<W>,
+  inquiries: Inquiry[],
+  isEnough: (snapshot: Snapshot<W>) => boolean,
+): Iterable<[number | "ever", Snapshot<W>]> {
   if (!isEver(inquiries[0]!))
     return snapshotsAt(
       chain,
       [...new Set(inquiries.flatMap(({ horizons }) => horizons as number[]))].toSorted((a, b) => a - b),
     );
   // A cut soul could be worth 2^32 to a mean, but only 1 to a chance.
-  const hasMoments = inquiries.some(({ question }) => question.statistic === "mean" || question.statistic === "sd");
-  return [["ever", snapshotEver(chain, hasMoments ? 1e-22 : 1e-15)]];
+  return [["ever", snapshotEver(chain, inquiries.some(isMoment) ? 1e-22 : 1e-15, isEnough)]];
 }
 
 function refuseAsTooBig({ question }: Inquiry, culprits: { name: string; values?: number }[]): never {

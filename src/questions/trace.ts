@@ -5,13 +5,13 @@ import { parseExpression } from "../language/parse-expression.js";
 import { parseWhole } from "../language/parse-question.js";
 import { namedOf } from "../language/syntax.js";
 import { spellOutPools } from "../program/dice.js";
+import { observe } from "../program/formula.js";
 import { Interpreter, type Table } from "../program/interpret.js";
 import { checked } from "../program/lower/lower.js";
 import type { Lowering } from "../program/lower/lowering.js";
 import { FATE, LIVES, type Note } from "../program/program.js";
 import { seedBlock } from "../simulate/kernel/generator.js";
 import { Inquirer } from "./inquirer.js";
-import { observe } from "./inquiry.js";
 import { checkOptions, DEFAULTS } from "./options.js";
 import { type Labelled, labelled, lowerSystem, type System } from "./system.js";
 

@@ -12,8 +12,8 @@ export const sayShort = (answer: Answer): string =>
 /** An answer as a headline: its number, then `text`, then its odds or its interval. */
 export function factOf(answer: Answer, text: string): Fact {
   const { value, statistic, method } = answer;
-  const ratio = statistic === "chance" && typeof value === "number" ? sayRatio(value) : undefined;
+  const ratio = statistic === "chance" && typeof value === "number" ? sayRatio(value, 0, answer.fraction) : undefined;
   const interval = intervalOf(answer);
-  const aside = method === "exact" ? ratio : `simulated${interval && `; 95% interval ${interval}`}`;
+  const aside = method === "exact" ? (ratio ?? interval) : `simulated${interval && `; 95% interval ${interval}`}`;
   return { number: sayShort(answer), text: `${text}${aside ? ` (${aside})` : ""}.` };
 }

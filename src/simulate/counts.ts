@@ -20,8 +20,9 @@ export class Counts {
   /** A single value is counted in a growing window for each life, until those would be too wide. Anything else is hashed. */
   private windows: (Window | undefined)[] | undefined;
   private cells = 0;
+  private filled = 0;
   private readonly hashed: Tuples;
-  private readonly hashedSouls: number[] = [];
+  private hashedSouls = new Float64Array(16);
   private readonly picks: number[];
 
   constructor(values: number) {
@@ -33,14 +34,25 @@ export class Counts {
   add(key: Int32Array, souls: number): void {
     this.total += souls;
     const window = this.windows && this.windowFor(key[0]!, key[1]!);
-    if (window) window.cells[key[1]! - window.low]! += souls;
-    else this.hash(key, souls);
+    if (!window) return this.hash(key, souls);
+    const cell = key[1]! - window.low;
+    if (window.cells[cell] === 0) this.filled++;
+    window.cells[cell]! += souls;
+  }
+
+  /** How many keys have souls. */
+  get size(): number {
+    return this.windows ? this.filled : this.hashed.size;
   }
 
   private hash(key: Int32Array, souls: number): void {
     const id = this.hashed.add(key, this.picks);
-    if (id === this.hashedSouls.length) this.hashedSouls.push(souls);
-    else this.hashedSouls[id]! += souls;
+    if (id === this.hashedSouls.length) {
+      const before = this.hashedSouls;
+      this.hashedSouls = new Float64Array(2 * id);
+      this.hashedSouls.set(before);
+    }
+    this.hashedSouls[id]! += souls;
   }
 
   private windowFor(life: number, value: number): Window | undefined {
@@ -60,8 +72,10 @@ export class Counts {
   }
 
   /** `key` is reused from call to call. */
-  private visit(visit: (key: Int32Array, souls: number) => void, order = upTo(this.hashed.size)): void {
+  private visit(visit: (key: Int32Array, souls: number) => void, order?: Uint32Array): void {
     const key = new Int32Array(this.picks.length);
+    // Taken first, since a visit may hash more keys.
+    const { size } = this.hashed;
     this.windows?.forEach((window, life) => {
       const { low, cells } = window!;
       key[0] = life;
@@ -70,15 +84,15 @@ export class Counts {
         if (cells[cell] !== 0) visit(key, cells[cell]!);
       }
     });
-    for (const id of order) {
+    for (let at = 0; at < size; at++) {
+      const id = order?.[at] ?? at;
       this.hashed.copyTo(id, key, this.picks);
       visit(key, this.hashedSouls[id]!);
     }
   }
 
   pack(): PackedCounts {
-    let size = 0;
-    this.visit(() => size++);
+    const { size } = this;
     const packed = { keys: new Int32Array(size * this.picks.length), souls: new Float64Array(size) };
     let [row, item] = [0, 0];
     this.visit((key, souls) => {
@@ -96,11 +110,13 @@ export class Counts {
     }
   }
 
-  /** Within a life, single values come in rising order. `values` is reused from call to call. */
-  each(visit: (life: number, values: Int32Array, souls: number) => void): void {
+  /** `values` is reused from call to call. If `inOrder`, single values come in rising order within a life. */
+  each(visit: (life: number, values: Int32Array, souls: number) => void, inOrder = false): void {
     const { data, size, width } = this.hashed;
-    const order = upTo(size);
-    if (width === 2) order.sort((a, b) => data[2 * a + 1]! - data[2 * b + 1]!);
+    const order =
+      inOrder && width === 2
+        ? Uint32Array.from({ length: size }, (_, id) => id).sort((a, b) => data[2 * a + 1]! - data[2 * b + 1]!)
+        : undefined;
     let values: Int32Array | undefined;
     this.visit((key, souls) => visit(key[0]!, (values ??= key.subarray(1)), souls), order);
   }

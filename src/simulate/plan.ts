@@ -1,3 +1,4 @@
+import type { Observer } from "../program/formula.js";
 import type { Fault, Program } from "../program/program.js";
 import type { Flag, Histogram, Scatter } from "./kernel/counters.js";
 
@@ -7,6 +8,8 @@ export interface Plan {
   lives: number;
   /** For each counter: whether each life is kept apart, or all are added up. */
   byLife: boolean[];
+  /** For each counter of which moments are enough: what to take the moments of, if its values are too many for a histogram. */
+  observers?: (Observer | undefined)[];
 }
 
 /** The compiler's optional passes. Turning one off changes the speed and the draws, never the odds. */
@@ -45,6 +48,7 @@ export interface Kernel {
   scatters: Scatter[];
   lives: number;
   byLife: boolean[];
+  observers: (Observer | undefined)[];
   /** How many values each counter has. */
   widths: number[];
 }

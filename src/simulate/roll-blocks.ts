@@ -1,12 +1,17 @@
 import { RollError } from "../program/evaluate.js";
+import { MOST_FAULT_VALUES } from "../program/program.js";
+import { upTo } from "../program/tuples.js";
 import { Counts, type PackedCounts } from "./counts.js";
 import { binsOf, type Histogram, type Scatter } from "./kernel/counters.js";
 import { GENERATOR_BYTES, seedBlock } from "./kernel/generator.js";
 import { BLOCK, CHUNK, VECTOR } from "./kernel/memory.js";
 import type { Kernel, RollJob } from "./plan.js";
+import { type BlockMoments, Summary } from "./summary.js";
 
 export interface Rolled {
   counts: PackedCounts[];
+  /** In the order of the blocks. */
+  moments: BlockMoments[];
   /** The souls that rolled each life. */
   rolled: Float64Array;
 }
@@ -33,6 +38,8 @@ class Machine {
   private readonly generator: BigUint64Array;
   private readonly size: number;
   private readonly counts: Counts[];
+  private readonly summaries: (Summary | undefined)[];
+  private readonly moments: BlockMoments[] = [];
   private readonly rolled: Float64Array;
   private readonly flagged: Float64Array[];
   private readonly cursors: number[];
@@ -47,6 +54,9 @@ class Machine {
     this.generator = new BigUint64Array(buffer, kernel.generatorAt, GENERATOR_BYTES / 8);
     this.size = kernel.bits / 8;
     this.counts = kernel.widths.map((width) => new Counts(width));
+    this.summaries = kernel.observers.map(
+      (observer, counter) => observer && new Summary(counter, observer, kernel.widths[counter]!),
+    );
     this.rolled = new Float64Array(kernel.lives + 1);
     this.flagged = kernel.flags.map(({ counter }) => new Float64Array(kernel.byLife[counter] ? kernel.lives + 1 : 1));
     this.cursors = [...new Set([...kernel.histograms, ...kernel.scatters].map(({ filledAt }) => filledAt / 4))];
@@ -60,12 +70,13 @@ class Machine {
       let packed = 0;
       for (let from = 0; from < bytes; from += CHUNK * VECTOR) {
         packed = stage(from, Math.min(CHUNK * VECTOR, bytes - from), packed, life);
-        if (packed < 0) throw this.fault();
+        if (packed < 0) throw this.fault(life);
         this.countColumns(life);
       }
       this.drainFlags(life);
       bytes = packed;
     }
+    for (const summary of this.summaries) for (const closed of summary?.closeBlock() ?? []) this.moments.push(closed);
   }
 
   private countColumns(life: number): void {
@@ -82,9 +93,14 @@ class Machine {
     const starts = columns.map((column) => column / size);
     const key = new Int32Array(columns.length + 1);
     key[0] = this.kernel.byLife[counter] ? life : 0;
+    const wholes = key.subarray(1);
+    const summary = this.summaries[counter];
+    const moments = summary?.momentsOf(key[0]);
     for (let soul = 0, souls = this.words[filledAt / 4]! / size; soul < souls; soul++) {
-      for (let item = 0; item < starts.length; item++) key[item + 1] = lanes[starts[item]! + soul]!;
-      counts.add(key, 1);
+      for (let item = 0; item < starts.length; item++) wholes[item] = lanes[starts[item]! + soul]!;
+      if (!summary) counts.add(key, 1);
+      const value = summary?.valueOf(wholes);
+      if (value !== undefined) moments!.add(value);
     }
   }
 
@@ -99,11 +115,12 @@ class Machine {
     });
   }
 
-  private fault(): RollError {
+  private fault(life: number): RollError {
     const { faultAt, faults } = this.kernel;
     const vector = (index: number) => this.lanes.subarray((faultAt + index * VECTOR) / this.size);
     const lane = vector(1).findIndex((mask) => mask !== 0);
-    return new RollError(faults[this.words[faultAt / 4]!]!, [vector(2)[lane]!, vector(3)[lane]!]);
+    const values = upTo(MOST_FAULT_VALUES).map((index) => vector(2 + index)[lane]!);
+    return new RollError(faults[this.words[faultAt / 4]!]!, values, life);
   }
 
   finish(): Rolled {
@@ -113,7 +130,7 @@ class Machine {
     for (const histogram of this.kernel.histograms)
       for (let life = 0; life <= (histogram.byLife ? this.kernel.lives : 0) && this.rolled[life]! > 0; life++)
         this.readHistogram(histogram, life);
-    return { counts: this.counts.map((counts) => counts.pack()), rolled: this.rolled };
+    return { counts: this.counts.map((counts) => counts.pack()), moments: this.moments, rolled: this.rolled };
   }
 
   /** Splits a joint histogram into its members' own. */

@@ -1,5 +1,8 @@
+import { refuse } from "../language/diagnostic.js";
+import { grouped, LIMITS } from "../language/limits.js";
 import { Counts } from "./counts.js";
 import { BLOCK } from "./kernel/memory.js";
+import { Moments } from "./moments.js";
 import type { Kernel, RollJob } from "./plan.js";
 import { rollBlocks, type Rolled } from "./roll-blocks.js";
 
@@ -33,7 +36,11 @@ const MOST_JOB_REBIRTHS = 2 ** 32 - 1;
 export class Run {
   souls = 0;
   readonly counts: Counts[];
+  /** For each counter, by life: the moments of the souls that were not counted value by value. */
+  readonly moments: Map<number, Moments>[];
   readonly rolled: Float64Array;
+  /** Jobs that finished before an earlier one, by their first soul. */
+  private readonly early = new Map<number, Rolled>();
   private readonly started = performance.now();
   private blocksPerSecond = 0;
   private lastJobBlocks = 0;
@@ -41,7 +48,9 @@ export class Run {
   constructor(
     readonly kernel: Kernel,
     readonly seed: number,
+    private readonly mostValues: number = LIMITS.countedValues,
   ) {
+    this.moments = kernel.widths.map(() => new Map());
     this.counts = kernel.widths.map((width) => new Counts(width));
     this.rolled = new Float64Array(kernel.lives + 1);
   }
@@ -74,7 +83,8 @@ export class Run {
       const before = performance.now();
       try {
         signal?.throwIfAborted();
-        this.take(await roll(job));
+        this.early.set(job.from, await roll(job));
+        this.takeInOrder();
       } catch (error) {
         if (!failure || job.from < failure.from) failure = { from: job.from, error };
         return;
@@ -102,9 +112,30 @@ export class Run {
     if (failure) throw failure.error;
   }
 
-  private take({ counts, rolled }: Rolled): void {
+  /** Sums of doubles depend on their order, and the result must not depend on the threads. */
+  private takeInOrder(): void {
+    for (let next; (next = this.early.get(this.souls));) {
+      this.early.delete(this.souls);
+      this.take(next);
+    }
+  }
+
+  private take({ counts, moments, rolled }: Rolled): void {
     counts.forEach((packed, counter) => this.counts[counter]!.merge(packed));
+    for (const { counter, life, moments: block } of moments) {
+      const byLife = this.moments[counter]!;
+      byLife.set(life, (byLife.get(life) ?? new Moments()).merge(block));
+    }
     rolled.forEach((souls, life) => (this.rolled[life]! += souls));
     this.souls += rolled[0]!;
+    if (this.counts.reduce((values, { size }) => values + size, 0) > this.mostValues) refuseManyValues(this.mostValues);
   }
+}
+
+export function refuseManyValues(limit: number): never {
+  return refuse(
+    `The souls have more than the limit of ${grouped(limit)} different values to count.`,
+    undefined,
+    "Roll fewer souls or lives, round the value in the rules (as in `gold / 1000`), or ask for a `mean`, `sd` or `chance`.",
+  );
 }

@@ -1,3 +1,4 @@
+import { LIMITS } from "../language/limits.js";
 import { namedOf } from "../language/syntax.js";
 import { binary, constant, count, not, read } from "../program/build.js";
 import { covers } from "../program/evaluate.js";
@@ -77,7 +78,7 @@ export async function tally({ program: whole, work }: Lowered, options: TallyOpt
 
   const { compileKernel } = await import("./kernel/compile.js");
   const started = performance.now();
-  const run = new Run(compileKernel({ program, lives, byLife }, passes).kernel, seed);
+  const run = new Run(compileKernel({ program, lives, byLife }, passes).kernel, seed, LIMITS.talliedValues);
   await run.extendTo(souls, options);
 
   const named = <T>(items: { name: string }[], initial: () => T) =>
@@ -92,7 +93,7 @@ export async function tally({ program: whole, work }: Lowered, options: TallyOpt
     records: named(records, () => ({})),
   }));
   const each = (counter: number, visit: (life: LifeTally, value: number, souls: number) => void) =>
-    run.counts[counter]!.each((life, values, number) => visit(tallies[life - 1]!, values[0]!, number));
+    run.counts[counter]!.each((life, values, number) => visit(tallies[life - 1]!, values[0]!, number), true);
   for (const { name, counter } of fates) each(counter, (life, _, number) => (life.alive -= life.fates[name] = number));
   for (const { name, counter, ranges } of marks)
     each(counter, (life, value, number) => (life.marks[name]! += !ranges || covers(ranges, value) ? number : 0));

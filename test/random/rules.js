@@ -58,7 +58,7 @@ class Writer {
     const modifiers = Array.from({ length: this.one([0, 0, 0, 0, 1, 1, 2]) }, () => this.one(MODIFIERS))
       .filter((modifier, index) => !modifier.startsWith("!") || index === 0)
       .filter((modifier) => typeof faces === "number" || modifier !== "rr>=3");
-    if (this.below(8) === 0) modifiers.push(this.one(["cs>=3", "cs1", "cs<=2"]));
+    if (this.below(8) === 0) modifiers.push(this.one(["cs>=3", "cs=1", "cs<=2"]));
     return {
       text: `(${diceText(`(${count.text})`, faces, modifiers)})`,
       play: (soul) => rollDice(count.play(soul), faces, modifiers, soul.roll),

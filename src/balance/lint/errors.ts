@@ -1,5 +1,5 @@
 import { unlessTooBig } from "../../exact/budget.js";
-import type { Snapshot } from "../../exact/crowd.js";
+import type { Snapshot } from "../../exact/snapshot.js";
 import { snapshotEver } from "../../exact/ever.js";
 import type { Focus } from "../../exact/focus.js";
 import { snapshotsAt } from "../../exact/horizon.js";

@@ -1,9 +1,9 @@
 import { unlessTooBig } from "../../exact/budget.js";
 import { type Chain, ENDED } from "../../exact/chain.js";
 import { snapshotEver } from "../../exact/ever.js";
-import { outlookFrom } from "../../exact/outlook.js";
 import { MOST } from "../../language/limits.js";
 import { type NamedOf, namedOf } from "../../language/syntax.js";
+import { RangeAnalysis, UNBORN } from "../../program/passes/analyse.js";
 import { FATE } from "../../program/program.js";
 import { upTo } from "../../program/tuples.js";
 import { exploreAll, nextStates, type Trial, valueIn } from "./trial.js";
@@ -40,7 +40,7 @@ export function findTrap(trial: Trial): Trap | false | undefined {
   let tries = MOST_TRIES;
   for (const state of states.toReversed()) {
     if (mayEnd.has(state) || (chain.isExplored(state) && chain.next(state).cut === 0)) continue;
-    if (tries-- <= 0 || outlookFrom(chain, [state], MOST).canEnd) {
+    if (tries-- <= 0 || mayEndByRanges(chain, state)) {
       free(state);
       tries -= MOST_TRIES / 4;
     }
@@ -51,6 +51,16 @@ export function findTrap(trial: Trial): Trap | false | undefined {
   const groups = unlessTooBig(() => snapshotEver(ending, 1e-15))?.groups;
   const chance = groups?.reduce((sum, group) => sum + (valueIn(ending, group.sight, FATE) === 0 ? group.chance : 0), 0);
   return { sign: signOf(trial, chain, mayEnd), isEveryone: mayEnd.size === 0, chance };
+}
+
+/** Unlike the chain, ranges cover every roll, however rare. */
+function mayEndByRanges(chain: Chain<number>, state: number): boolean {
+  const values = chain.valuesOf(state);
+  const start = chain.carried.reduce(
+    (env, variable, item) => env.with(variable, [values[item]!, values[item]!]),
+    UNBORN,
+  );
+  return new RangeAnalysis().lifetime(chain.focus.program, start, MOST).ended !== undefined;
 }
 
 function signOf({ lowered: { work } }: Trial, chain: Chain<number>, mayEnd: Set<number>): Trap["sign"] {

@@ -4,7 +4,7 @@ import { type Focus, focusOn } from "../../exact/focus.js";
 import { benchFor } from "../../exact/spreader.js";
 import { DOUBLES, type Weights } from "../../exact/weights.js";
 import { BardoError } from "../../language/diagnostic.js";
-import { describeFault, type RollError } from "../../program/evaluate.js";
+import type { RollError } from "../../program/evaluate.js";
 import type { Lowered } from "../../program/lower/lower.js";
 import { bound } from "../../program/passes/bound.js";
 import { upTo } from "../../program/tuples.js";
@@ -68,10 +68,7 @@ export async function rollSample(
 }
 
 /** The same fault, whatever the values and wherever its table is written out. */
-function keyOfFault(fault: Fault): string {
-  const { message, place } = describeFault(fault, [0, 0]);
-  return `${place!.file}:${place!.line}:${place!.column}:${message}`;
-}
+const keyOfFault = ({ message, place }: Fault): string => `${place.file}:${place.line}:${place.column}:${message}`;
 
 /** Explores as much of a chain as the budget allows. Gives whether that was all of it. */
 export function exploreAll<W>(chain: Chain<W>, most = Infinity): boolean {

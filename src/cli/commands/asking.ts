@@ -2,14 +2,14 @@ import type { Command } from "commander";
 import { ask, odds } from "../../index.js";
 import { printable } from "../../language/diagnostic.js";
 import { load } from "../../node/load.js";
-import { answerAsText, answersTable, DATA_HEAD, dataRows } from "../../output/answers.js";
+import { answerAsText, answersData, answersTable } from "../../output/answers.js";
 import { glanceAsText, sayLives } from "../../output/glance.js";
 import type { Answer } from "../../questions/answer.js";
 import { ASKING, type Common, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
 import { print } from "../print.js";
 import { withProgress } from "../progress.js";
 
-const dataOf = (answers: Answer[]) => () => ({ head: DATA_HEAD, rows: answers.flatMap(dataRows) });
+const dataOf = (answers: Answer[]) => () => answersData(answers);
 
 export function addOdds(program: Command): void {
   withOptions(

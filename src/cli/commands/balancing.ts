@@ -15,7 +15,7 @@ const OVER = [
 ] as const;
 
 export function addSweep(program: Command): void {
-  withOptions(program.command("sweep").requiredOption(...OVER, collect), ...ASKING, "fractions", ...PRINTING)
+  withOptions(program.command("sweep").requiredOption(...OVER, collect), ...ASKING, "fractions", "force", ...PRINTING)
     .description("one question, over one or more settings")
     .argument("<system>", SYSTEM_HELP)
     .argument("<question>")
@@ -23,7 +23,7 @@ export function addSweep(program: Command): void {
     .addHelpText("after", example('bardo sweep vats "chance(alive) after 5" --over start_level=4..9 --over level_gain'))
     .action(async (name: string, question: string, options: Common & { over: string[]; out?: string }) => {
       const { settingsData, sweepNote, sweepTable } = await import("../../balance/say.js");
-      const draw = await drawerFor(options.out);
+      const draw = await drawerFor(options);
       const result = await withProgress(options, (all) => sweep(name, question, all));
       const table = sweepTable(result);
       const text = () =>

@@ -1,52 +1,13 @@
-import { appendFileSync } from "node:fs";
 import type { Command } from "commander";
 import type { Comparison } from "../../balance/compare.js";
-import { check, compare, lint } from "../../index.js";
+import { compare, lint } from "../../index.js";
 import { printable } from "../../language/diagnostic.js";
-import { keyOf } from "../../language/words.js";
-import { onFile, writeWhole } from "../../node/files.js";
-import { load } from "../../node/load.js";
 import { sayLives } from "../../output/glance.js";
 import { annotate } from "../actions.js";
 import { drawerFor } from "../draw.js";
 import { ASKING, type Common, DICE, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
 import { note, print } from "../print.js";
 import { withProgress } from "../progress.js";
-
-export function addCheck(program: Command): void {
-  withOptions(program.command("check"), ...DICE, "method", "maxLives", ...PRINTING)
-    .description("judge the expect lines, and compare with the saved odds")
-    .argument("<system...>", SYSTEM_HELP)
-    .option("--update", "save today's odds in NAME.odds.json, beside the rules")
-    .option("--junit <file>", "also write JUnit XML")
-    .option("--summary <file>", "also write Markdown, for a pull request or a job summary")
-    .addHelpText(
-      "after",
-      example("bardo check house.rules --update", 'bardo check house.rules --summary "$GITHUB_STEP_SUMMARY"'),
-    )
-    .action(async (names: string[], options: Common & { update?: boolean; junit?: string; summary?: string }) => {
-      const say = await import("../../balance/say-checks.js");
-      const systems = names.map((name) => load(name));
-      const results = await withProgress(options, (all) => check(systems, all));
-      const { junit, summary } = options;
-      if (results.some(({ passed }) => !passed)) process.exitCode = 1;
-      await print(
-        { json: results, text: () => say.checksAsText(results), table: () => say.checksTable(results) },
-        options,
-      );
-      await annotate(
-        results.flatMap((result, index) =>
-          say.checkAnnotations(result, (name) => systems[index]!.rules.names.get(keyOf(name))?.name.place),
-        ),
-        options,
-      );
-      if (junit) writeWhole(junit, say.checksAsJunit(results));
-      // A job's summary belongs to the whole step, so it is added to.
-      if (summary && summary === process.env.GITHUB_STEP_SUMMARY)
-        onFile("write", summary, () => appendFileSync(summary, say.checksSummary(results)));
-      else if (summary) writeWhole(summary, say.checksSummary(results));
-    });
-}
 
 function comparisonAsText({ from, to, lives, moves, noise, unchanged, added, removed }: Comparison): string {
   const list = (opening: string, items: string[]) => (items.length > 0 ? [`${opening}: ${items.join("; ")}.`] : []);
@@ -72,6 +33,7 @@ export function addCompare(program: Command): void {
   withOptions(
     program.command("compare").addOption(livesOption("compare after this many lives (default 1)")),
     ...ASKING,
+    "force",
     ...PRINTING,
   )
     .description("what moved between systems or variants, biggest first")
@@ -79,7 +41,7 @@ export function addCompare(program: Command): void {
     .option("--out <chart>", "also draw it, as .svg, .png, .vl.json or .html")
     .addHelpText("after", example("bardo compare bushes bushes@flat_loss --lives 3"))
     .action(async (names: string[], options: Common & { out?: string }) => {
-      const draw = await drawerFor(options.out);
+      const draw = await drawerFor(options);
       const comparisons = await withProgress(options, (all) => compare(names, all));
       const all = comparisons.flatMap(({ from, to, moves, noise }) =>
         [...moves, ...noise].map((move) => ({ from, to, ...move })),

@@ -6,13 +6,12 @@ import { note } from "../print.js";
 
 export function addNotebook(program: Command): void {
   const command = program.command("notebook").addOption(livesOption("lives to follow (default 10)"));
-  withOptions(command, "set", "souls", "seed", "method")
+  withOptions(command, "set", "souls", "seed", "method", "force")
     .description("write the live notebook: one page, in which the odds move as you type")
     .argument("[system]", SYSTEM_HELP, "bushes")
     .option("--out <file.html>", "where to write it", "notebook.html")
-    .option("--force", "overwrite a file that Bardo did not write")
     .addHelpText("after", example("bardo notebook house.rules --out house.html"))
-    .action(async (name: string, options: Common & { out: string; force?: boolean }) => {
+    .action(async (name: string, options: Common & { out: string }) => {
       await writeNotebook(name, options.out, options);
       note(printable(`Wrote ${options.out}. Open it in a browser; it needs no network.`));
     });

@@ -9,7 +9,7 @@ import { withProgress } from "../progress.js";
 
 export function addReport(program: Command): void {
   const command = program.command("report").addOption(livesOption("lives to follow (by default, the report chooses)"));
-  withOptions(command, ...DICE, "method", "maxLives");
+  withOptions(command, ...DICE, "method", "maxLives", "force");
   command.options.find(({ long }) => long === "--souls")!.description =
     "souls to simulate (by default, the report chooses)";
   command
@@ -25,7 +25,9 @@ export function addReport(program: Command): void {
         for (const system of systems) for (const { file } of system.rules.sources) follow?.(pathOf(file));
         const pages = [];
         for (const system of systems) pages.push(await withProgress(options, (all) => report(system, all)));
-        note(`Wrote ${await writeSite(options.out, pages)}${follow ? ". Waiting for a save; Ctrl-C stops." : ""}`);
+        note(
+          `Wrote ${await writeSite(options.out, pages, { force: options.force })}${follow ? ". Waiting for a save; Ctrl-C stops." : ""}`,
+        );
       };
       if (!options.watch) return build();
       return rebuildOnSave(build, ({ message }) =>
@@ -35,7 +37,7 @@ export function addReport(program: Command): void {
 }
 
 export function addChart(program: Command): void {
-  withOptions(program.command("chart").addOption(livesOption("lives to follow (default 10)")), ...ASKING)
+  withOptions(program.command("chart").addOption(livesOption("lives to follow (default 10)")), ...ASKING, "force")
     .description("write one figure as SVG, PNG, a Vega-Lite spec or an HTML fragment")
     .argument("<system>", SYSTEM_HELP)
     .argument("<figure>", "a fate, mark, state, record or setting; or survival, fates, endings, marks or variants")

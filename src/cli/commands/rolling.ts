@@ -8,7 +8,7 @@ import { tableAsText } from "../../output/table.js";
 import { tallyData, tallyTable } from "../../output/tally.js";
 import { showProgram } from "../../questions/system.js";
 import { type Common, DICE, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
-import { print } from "../print.js";
+import { print, printText } from "../print.js";
 import { withProgress } from "../progress.js";
 
 export function addSimulate(program: Command): void {
@@ -67,8 +67,5 @@ export function addProgram(program: Command): void {
     .description("print the intermediate form that every engine runs")
     .argument("<system>", SYSTEM_HELP)
     .addHelpText("after", example("bardo program bushes"))
-    .action(
-      (name: string, options: Common) =>
-        void process.stdout.write(`${showProgram(load(name, options), options.lives)}\n`),
-    );
+    .action((name: string, options: Common) => printText(`${showProgram(load(name, options), options.lives)}\n`));
 }

@@ -2,9 +2,11 @@ import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path
 import type { Command } from "commander";
 import { bundledNames, extendingRules, importTable, load, starterRules, type System } from "../../index.js";
 import { printable, refuse } from "../../language/diagnostic.js";
-import { readText, writeNew } from "../../node/files.js";
+import { readStandardInput, readText } from "../../node/files.js";
+import { followLinks } from "../../node/load.js";
+import { checkDestinations, writeFiles } from "../../node/write.js";
 import { example, SYSTEM_HELP } from "../options.js";
-import { note } from "../print.js";
+import { note, printText } from "../print.js";
 
 const FORCE = "overwrite the file if it exists";
 
@@ -34,13 +36,15 @@ export function addImport(program: Command): void {
       ) => {
         const from = path ?? "-";
         const out = options.out === undefined || options.out === "-" ? undefined : rulesPath(options.out);
+        if (out) checkDestinations([{ path: out, kind: "new" }], options);
         if (from === "-" && process.stdin.isTTY)
           note("Paste the table, then press Ctrl-D (Ctrl-Z and Enter on Windows).");
         const file = from === "-" ? "Pasted table" : from;
-        const { rules, notes, rows, roll } = await importTable(readText(from), { ...options, file });
-        if (out) writeNew(out, rules, options.force);
-        else process.stdout.write(rules);
-        for (const text of notes) note(printable(`note: ${text}`));
+        const text = from === "-" ? await readStandardInput() : readText(from);
+        const { rules, notes, rows, roll } = await importTable(text, { ...options, file });
+        if (out) await writeFiles([{ path: out, kind: "new", content: rules }], options);
+        else printText(rules);
+        for (const remark of notes) note(printable(`note: ${remark}`));
         if (out) note(printable(`Wrote ${out}: ${rows.length} rows on ${roll}. Next: bardo odds ${typed(out)}`));
       },
     );
@@ -49,11 +53,11 @@ export function addImport(program: Command): void {
 /** How a file at `path` names `system` in its `extends`. Forward slashes work on every platform. */
 function baseName(system: System, path: string): string {
   const { sources } = system.rules;
-  if (sources.some(({ file }) => resolve(file) === resolve(path)))
+  if (sources.some(({ file }) => resolve(followLinks(file)) === resolve(followLinks(path))))
     refuse(`${path} cannot extend itself.`, undefined, "Choose another name for the new file.");
   const { file } = sources[0]!;
   if (bundledNames().includes(file)) return file;
-  const way = relative(dirname(path), file);
+  const way = relative(followLinks(dirname(followLinks(path))), followLinks(file));
   // On another Windows drive there is no relative way.
   return (isAbsolute(way) || way.startsWith(`..${sep}`) ? way : `./${way}`).replaceAll(sep, "/");
 }
@@ -66,11 +70,12 @@ export function addNew(program: Command): void {
     .option("--from <system>", `extend ${SYSTEM_HELP}`)
     .option("--force", FORCE)
     .addHelpText("after", example("bardo new house.rules --from vats@softball"))
-    .action((name: string, { from, force }: { from?: string; force?: boolean }) => {
+    .action(async (name: string, { from, force }: { from?: string; force?: boolean }) => {
       const path = rulesPath(name);
       const title = printable(basename(path).slice(0, -".rules".length));
       const base = from === undefined ? undefined : load(from);
-      writeNew(path, base ? extendingRules(title, baseName(base, path), base) : starterRules(title), force);
+      const content = base ? extendingRules(title, baseName(base, path), base) : starterRules(title);
+      await writeFiles([{ path, kind: "new", content }], { force });
       note(printable(`Wrote ${path}. Next: bardo odds ${typed(path)}`));
     });
 }

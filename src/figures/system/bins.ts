@@ -29,8 +29,10 @@ export function binsOf(spreads: Answer[], most: number): Bin[] {
   if (greatest - least < most) return each(upTo(greatest - least + 1).map((step) => least + step));
   if (numbers.length <= most / 2) return each(numbers);
 
-  const from = spreads.reduce((low, spread) => Math.min(low, quantileOf(spread, TAIL)), Infinity);
-  const to = spreads.reduce((high, spread) => Math.max(high, quantileOf(spread, 1 - TAIL)), -Infinity);
+  // An open end would claim the souls that had not ended, too.
+  const tail = spreads.some(({ unfinished }) => unfinished) ? 0 : TAIL;
+  const from = spreads.reduce((low, spread) => Math.min(low, quantileOf(spread, tail)), Infinity);
+  const to = spreads.reduce((high, spread) => Math.max(high, quantileOf(spread, 1 - tail)), -Infinity);
   const rough = (to - from + 1) / most;
   const size = rough <= 3 ? Math.ceil(rough) : rough > 20 && rough <= 25 ? 25 : roundStep(rough);
   const first = Math.floor(from / size);
@@ -47,11 +49,12 @@ export function binsOf(spreads: Answer[], most: number): Bin[] {
 }
 
 /** The chance of a bin. A simulated one gets its own interval, since those of its values do not add up. */
-export function pointIn({ distribution = [], souls, share }: Answer, bin: Bin, x: Point["x"]): Point {
+export function pointIn({ distribution = [], unfinished, souls, share }: Answer, bin: Bin, x: Point["x"]): Point {
   const sum = distribution.reduce((total, { value, chance }) => total + (bin.holds(value) ? chance : 0), 0);
   const value = Math.min(1, sum);
   if (souls === undefined) return { x, value };
   const tries = Math.round(souls * share);
   const hits = Math.round(value * tries);
-  return { x, value: hits / tries, low: chanceLow(hits, tries, 0.025), high: chanceHigh(hits, tries, 0.025) };
+  const mostHits = Math.min(tries, hits + Math.round((unfinished?.chance ?? 0) * tries));
+  return { x, value: hits / tries, low: chanceLow(hits, tries, 0.025), high: chanceHigh(mostHits, tries, 0.025) };
 }

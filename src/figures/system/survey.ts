@@ -50,6 +50,9 @@ export interface Survey {
   records: RecordCourse[];
 }
 
+/** Far more than a chart can show, and so many that lumping the rest moves no figure by a visible amount. */
+const MOST_VALUES = 50_000;
+
 export type Subjects = Pick<Outline, "marks" | "states" | "records">;
 
 function sayChanges({ changes }: System): string {
@@ -115,7 +118,7 @@ export async function survey(system: System, options: FigureOptions = {}, only?:
   }));
   const questions = parseQuestions(asked.map(({ text }) => text));
   const requests = questions.map((question, index) => ({ question, horizons: asked[index]!.horizons }));
-  const answers = await answerAll(system, requests, { ...options, fractions: false });
+  const answers = await answerAll(system, requests, { mostValues: MOST_VALUES, ...options, fractions: false });
   answers.forEach((some, index) => some.forEach((answer) => asked[index]!.answers.push(answer)));
 
   // A state that starts as true or false may go on to count.
@@ -126,7 +129,7 @@ export async function survey(system: System, options: FigureOptions = {}, only?:
   const again = await curves(
     system,
     late.map(({ name }) => `distribution(${name})`),
-    { ...options, lives },
+    { mostValues: MOST_VALUES, ...options, lives },
   );
   late.forEach((record, index) => (record.spread = again[index]!));
   return {

@@ -24,8 +24,8 @@ const twinOf = ({ answer }: Tile, pinned: Tile[] | undefined) =>
 
 function asideOf({ answer }: Tile): string {
   const { value, statistic, method, fraction } = answer;
-  if (method === "simulated") return intervalOf(answer);
-  const ratio = statistic === "chance" && typeof value === "number" ? sayRatio(value) : undefined;
+  if (method === "simulated" || answer.assumed) return intervalOf(answer);
+  const ratio = statistic === "chance" && typeof value === "number" ? sayRatio(value, 0, fraction) : undefined;
   return [ratio, fraction?.includes("/") && `exactly ${fraction}`].filter(Boolean).join(", ");
 }
 

@@ -243,11 +243,29 @@ export function lowerCall(work: Lowering, call: ExpressionOf<"call">, wantsValue
     return asNumber(binary("min", binary("max", value, low), high));
   }
   if (values.length === 0) needs(1);
-  const items = listItems(work, values) ?? lowerNumbers(work, values);
+  const list = listItems(work, values);
+  const items = list ?? lowerNumbers(work, values);
+  if (!list) refuseLoneExtreme(work, call);
   return asNumber(
     name.key === "sum"
       ? combine("add", items, overflowAt(place, "{0} + {1}"))
       : combine(name.key as "min" | "max", items),
+  );
+}
+
+/** `max(2d20)` looks like the higher die, but the dice are added up first. */
+export function refuseLoneExtreme(work: Lowering, { name, values, place }: ExpressionOf<"call">): void {
+  const [only, other] = values;
+  if (name.key === "sum" || !only || other) return;
+  const named = only.kind === "name" ? work.rules.names.get(only.name.key) : undefined;
+  const roll = named?.kind === "setting" ? (work.settings.get(named.name.key) ?? named.value) : only;
+  const takesModifier = roll.kind === "dice" && roll.modifiers.length === 0 && !textAt(roll.place).endsWith(")");
+  const dice = takesModifier ? textAt(roll.place) : "2d20";
+  const [keep, which] = name.key === "max" ? ["kh1", "highest"] : ["kl1", "lowest"];
+  refuse(
+    `\`${textAt(place)}\` has only one number to choose from${roll.kind === "dice" ? ": the sum of the dice" : ""}.`,
+    place,
+    `For the ${which} die, write \`${dice}${keep}\`. Otherwise give \`${name.text}\` two or more values, or a list.`,
   );
 }
 

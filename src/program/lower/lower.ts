@@ -3,7 +3,8 @@ import { grouped, LIMITS } from "../../language/limits.js";
 import { findSetting, type Settings } from "../../language/settings.js";
 import { type Expression, type NamedOf, namedOf, type Rules } from "../../language/syntax.js";
 import { read, set, ZERO } from "../build.js";
-import type { Program } from "../program.js";
+import { type ShownState, withStatesInFaults } from "../passes/fault-states.js";
+import type { Program, Variable } from "../program.js";
 import { lowerExpression, lowerFixed, lowerSetting, lowerTable } from "./expression.js";
 import { fit } from "./kinds.js";
 import { type Detail, Lowering, type Slot, TooBig, UNKNOWN } from "./lowering.js";
@@ -96,7 +97,24 @@ function lowerProgram(work: Lowering): Program {
     passing
       .flatMap(({ variable, made }) => (made ? [variable, made] : [variable]))
       .map((variable) => set(variable, ZERO));
-  return { variables: work.variables, setup: [...forget(), ...states], life: [...forget(), rebirth], after: [] };
+  const program = {
+    variables: work.variables,
+    setup: [...forget(), ...states],
+    life: [...forget(), rebirth],
+    after: [],
+  };
+  return withStatesInFaults(program, shownStates(work));
+}
+
+function shownStates(work: Lowering): Map<Variable, ShownState> {
+  const shown = new Map<Variable, ShownState>();
+  for (const { name } of namedOf(work.rules, "state")) {
+    const { variable, length, kind } = work.slots.get(name.key)!;
+    const choices = Array.isArray(kind) ? work.choices : undefined;
+    for (let item = 0; item < (length ?? 1); item++)
+      shown.set(variable + item, { name: length ? `${name.text}[${item + 1}]` : name.text, choices });
+  }
+  return shown;
 }
 
 function setUpState(work: Lowering, state: NamedOf<"state">): void {

@@ -1,10 +1,16 @@
-import { LEAST, MOST } from "../../language/limits.js";
-import { ZERO } from "../build.js";
+import { LEAST, LIMITS, MOST } from "../../language/limits.js";
 import { poolRange } from "../dice.js";
-import { FATE, LIVES, type Program, type Range, type Step, type StepOf, type Value } from "../program.js";
+import { FATE, type Fault, LIVES, type Program, type Range, type Step, type StepOf } from "../program.js";
 import { writesOf } from "../walk.js";
-import { driftsOf, mostTurns } from "./drift.js";
-import { ANY, holdsZero, hull, Known, overlap, rangeOfOp } from "./ranges.js";
+import { type Increment, incrementsOf } from "./increments.js";
+import { type Path, RangeEnv } from "./range-env.js";
+import { ANY, hull, overlap } from "./ranges.js";
+import { ValueRanges } from "./value-ranges.js";
+
+// Abstract interpretation over intervals (Cousot and Cousot, 1977): the program is run on ranges in place of numbers,
+// down both sides of each branch. A loop is followed until the ranges at its head stop growing. So that this is soon,
+// a range that keeps growing jumps to where the loop's last turn could take it. With `n = 0` and then `n += d6` in each
+// of 10 lives, `n` starts a life as 0, then 0..6, then 0..12, and then at once as 0..54.
 
 const ENDED = -1;
 /** Turns followed one by one, then rounds of jumping ahead, before a variable is taken to be anything. */
@@ -13,177 +19,136 @@ const ROUNDS = 10;
 /** Past this many steps visited, loops are no longer followed. */
 const PATIENCE = 400_000;
 
-type Path = Known | undefined;
+/** The ranges hold only for souls of which these are true. */
+export interface Premises {
+  /** The most turns of a loop without a count, known by its fault. By default, the language's limit. */
+  turnsOf?: ((loop: Fault) => number | undefined) | undefined;
+  /** Rolls that are taken to fall within a range. */
+  rolls?: Map<Step, Range>;
+}
 
-/** Abstract interpretation over intervals: what each value can be within `lives` lives. */
-export class Analysis {
-  /** The range of each value, and of what each step assigns. */
-  readonly seen = new Map<Value | Step, Range>();
+/** What holds as a loop is entered, and at the start of any of its turns. */
+export interface LoopRanges {
+  entry: RangeEnv;
+  head: RangeEnv;
+}
+
+/** How souls stand once some steps are run. */
+export interface Standing {
+  alive: Path;
+  ended: Path;
+}
+
+/** One run of the analysis, and all that it saw. */
+export class RangeAnalysis {
+  readonly values = new ValueRanges();
   readonly reached = new Set<Step>();
-  /** Operations that may overflow or divide by zero. */
-  readonly risky = new Set<Value>();
+  /** By body: for each loop, and for `program.life`. */
+  readonly loops = new Map<Step[], LoopRanges>();
+  visits = 0;
   private readonly exits = new Map<number, Path>();
-  private visits = 0;
 
-  /** With `openTurns`, the ranges hold only for souls whose loops without a count stop within that many turns. */
-  constructor(
-    { setup, life, after }: Program,
-    lives: number,
-    private readonly openTurns?: number,
-  ) {
-    const born = this.run(setup, new Known().with(LIVES, [0, 0]).with(FATE, [0, 0]));
-    this.repeat(born?.with(LIVES, [1, lives]), lives, [...life, ...after], (known) => {
-      const alive = this.run(life, known);
-      this.run(after, this.takeExit(ENDED));
-      return this.run(after, alive);
+  constructor(private readonly premises: Premises = {}) {}
+
+  /** Up to `lives` more lives, of souls that stand as `start` says. */
+  lifetime({ life, after }: Program, start: Path, lives: number): Standing {
+    let ended: Path;
+    const alive = this.repeat(start, lives, life, after, (env) => {
+      const standing = this.live(life, after, env);
+      ended = RangeEnv.join(ended, standing.ended);
+      return standing.alive;
     });
+    return { alive, ended };
+  }
+
+  /** Runs `steps`, and then `after` both for the souls that they ended and for the rest. */
+  live(steps: Step[], after: Step[], start: Path): Standing {
+    const alive = this.run(steps, start);
+    return { ended: this.run(after, this.takeExit(ENDED)), alive: this.run(after, alive) };
+  }
+
+  /** What holds for the souls that come to the end of `steps`. */
+  run(steps: Step[], start: Path): Path {
+    let env = start;
+    for (const step of steps) {
+      if (!env) break;
+      this.visits++;
+      this.reached.add(step);
+      env = this.step(step, env);
+    }
+    return env;
+  }
+
+  /** How each variable can move in one pass through `steps`, which must have been run. */
+  incrementsIn(steps: Step[]): Map<number, Increment> {
+    return incrementsOf(steps, this.values, (loop) =>
+      this.mostTurns(loop, loop.times && this.values.overall(loop.times)),
+    );
+  }
+
+  private mostTurns({ fault }: StepOf<"loop">, times: Range | undefined): number {
+    return Math.max(0, Math.min(times?.[1] ?? this.premises.turnsOf?.(fault) ?? Infinity, LIMITS.loopTurns + 1));
   }
 
   private takeExit(label: number): Path {
-    const known = this.exits.get(label);
+    const env = this.exits.get(label);
     this.exits.delete(label);
-    return known;
+    return env;
   }
 
-  private exit(label: number, known: Known): undefined {
-    this.exits.set(label, Known.join(this.exits.get(label), known));
+  private exit(label: number, env: RangeEnv): undefined {
+    this.exits.set(label, RangeEnv.join(this.exits.get(label), env));
   }
 
-  private see(item: Value | Step, range: Range): Range {
-    this.seen.set(item, hull(this.seen.get(item), range));
-    return range;
-  }
-
-  private range(value: Value, known: Known): Range {
-    if (value.op === "const") return value.range!;
-    if (value.op === "read") return this.see(value, known.get(value.variable) ?? [0, 0]);
-    if (value.op === "pick" || value.op === "and" || value.op === "or") {
-      const test = value.op === "pick" ? value.test : value.a;
-      this.range(test, known);
-      const side = (holds: boolean): Range | undefined => {
-        const path = this.assume(test, holds, known);
-        if (!path) return undefined;
-        if (value.op === "pick") return this.range(holds ? value.a : value.b, path);
-        if (holds === (value.op === "or")) return [Number(holds), Number(holds)];
-        return rangeOfOp("ne", this.range(value.b, path), [0, 0]);
-      };
-      const [yes, no] = [side(true), side(false)];
-      return this.see(value, no ? hull(yes, no) : (yes ?? [0, 0]));
-    }
-    const b = this.range(value.b, known);
-    const [low, high] = rangeOfOp(value.op, this.range(value.a, known), b);
-    if (low < LEAST || high > MOST || ((value.op === "div" || value.op === "mod") && holdsZero(b)))
-      this.risky.add(value);
-    return this.see(value, overlap([low + 0, high + 0], ANY) ?? [0, 0]);
-  }
-
-  /** A value's range without following it again, for use once `range` has seen it. */
-  private glance(value: Value, known: Known): Range {
-    if (value.op === "const") return value.range!;
-    return (value.op === "read" ? known.get(value.variable) : this.seen.get(value)) ?? ANY;
-  }
-
-  private narrow(value: Value, range: Range, known: Path): Path {
-    const left = known && overlap(this.glance(value, known), range);
-    return left && (value.op === "read" ? known.with(value.variable, left) : known);
-  }
-
-  private exclude(value: Value, other: Range, known: Path): Path {
-    if (!known || other[0] !== other[1]) return known;
-    const [low, high] = this.glance(value, known);
-    return this.narrow(value, [low + Number(low === other[0]), high - Number(high === other[0])], known);
-  }
-
-  /** What is known on the path where `test` holds, or where it does not. */
-  private assume(test: Value, holds: boolean, known: Path, depth = 0): Path {
-    if (!known || depth > 6) return known;
-    switch (test.op) {
-      case "and":
-      case "or": {
-        const goesOn = test.op === "and";
-        const through = this.assume(test.b, holds, this.assume(test.a, goesOn, known, depth + 1), depth + 1);
-        return holds === goesOn ? through : Known.join(through, this.assume(test.a, holds, known, depth + 1));
-      }
-      case "lt":
-      case "le": {
-        const [lesser, greater] = holds ? [test.a, test.b] : [test.b, test.a];
-        const gap = Number(holds === (test.op === "lt"));
-        const capped = this.narrow(lesser, [LEAST, this.glance(greater, known)[1] - gap], known);
-        return this.narrow(greater, [this.glance(lesser, known)[0] + gap, MOST], capped);
-      }
-      case "eq":
-      case "ne": {
-        const equal = holds === (test.op === "eq");
-        if (test.b === ZERO) return this.assume(test.a, !equal, known, depth + 1);
-        const [a, b] = [this.glance(test.a, known), this.glance(test.b, known)];
-        return equal
-          ? this.narrow(test.b, a, this.narrow(test.a, b, known))
-          : this.exclude(test.b, a, this.exclude(test.a, b, known));
-      }
-      default:
-        return holds ? this.exclude(test, [0, 0], known) : this.narrow(test, [0, 0], known);
-    }
-  }
-
-  private run(steps: Step[], start: Path): Path {
-    let known = start;
-    for (const step of steps) {
-      if (!known) break;
-      this.visits++;
-      this.reached.add(step);
-      known = this.step(step, known);
-    }
-    return known;
-  }
-
-  private step(step: Step, known: Known): Path {
+  private step(step: Step, env: RangeEnv): Path {
+    const { values } = this;
     switch (step.do) {
       case "set":
-        return known.with(step.variable, this.see(step, this.range(step.value, known)));
+        return env.with(step.variable, values.see(step, values.of(step.value, env)));
       case "roll":
       case "pool": {
         const dice = step.do === "pool" ? step : { die: "plain" as const, modifiers: [] };
-        return known.with(
-          step.variable,
-          this.see(step, poolRange(dice, this.range(step.count, known), this.range(step.faces, known))),
-        );
+        const range = poolRange(dice, values.of(step.count, env), values.of(step.faces, env));
+        return env.with(step.variable, values.see(step, this.premises.rolls?.get(step) ?? range));
       }
       case "if":
-        this.range(step.test, known);
-        return Known.join(
-          this.run(step.yes, this.assume(step.test, true, known)),
-          this.run(step.no, this.assume(step.test, false, known)),
+        values.of(step.test, env);
+        return RangeEnv.join(
+          this.run(step.yes, values.assume(step.test, true, env)),
+          this.run(step.no, values.assume(step.test, false, env)),
         );
       case "switch":
-        return this.switch(step, known);
+        return this.switch(step, env);
       case "loop": {
-        const times = step.times && this.range(step.times, known);
-        const turned = this.repeat(known, mostTurns(times, this.openTurns), step.body, (head) =>
+        const times = step.times && values.of(step.times, env);
+        const turned = this.repeat(env, this.mostTurns(step, times), step.body, [], (head) =>
           this.run(step.body, head),
         );
-        return times && (times[0] > 0 ? turned : Known.join(known, turned));
+        // A loop without a count is only ever left.
+        if (!times) return undefined;
+        return times[0] > 0 ? turned : RangeEnv.join(env, turned);
       }
       case "block":
-        return Known.join(this.run(step.body, known), this.takeExit(step.label));
+        return RangeEnv.join(this.run(step.body, env), this.takeExit(step.label));
       case "leave":
-        return this.exit(step.label, known);
+        return this.exit(step.label, env);
       case "end":
-        return this.exit(ENDED, known.with(FATE, [step.fate, step.fate]));
+        return this.exit(ENDED, env.with(FATE, [step.fate, step.fate]));
       case "count": {
-        this.range(step.when, known);
-        const counted = this.assume(step.when, true, known);
-        if (counted) for (const value of step.values) this.range(value, counted);
-        return known;
+        values.of(step.when, env);
+        const counted = values.assume(step.when, true, env);
+        if (counted) for (const value of step.values) values.of(value, counted);
+        return env;
       }
       case "fail":
       case "note":
-        for (const value of step.values) this.range(value, known);
-        return step.do === "note" ? known : undefined;
+        for (const value of step.values) values.of(value, env);
+        return step.do === "note" ? env : undefined;
     }
   }
 
-  private switch({ subject, cases, otherwise }: StepOf<"switch">, known: Known): Path {
-    const range = this.range(subject, known);
+  private switch({ subject, cases, otherwise }: StepOf<"switch">, env: RangeEnv): Path {
+    const range = this.values.of(subject, env);
     let covered = 0;
     let result: Path;
     for (const { ranges, body } of cases) {
@@ -194,35 +159,66 @@ export class Analysis {
         inside = hull(inside, part);
         covered += part[1] - part[0] + 1;
       }
-      if (inside) result = Known.join(result, this.run(body, this.narrow(subject, inside, known)));
+      if (inside) result = RangeEnv.join(result, this.run(body, this.values.narrow(subject, inside, env)));
     }
-    return covered > range[1] - range[0] ? result : Known.join(result, this.run(otherwise, known));
+    return covered > range[1] - range[0] ? result : RangeEnv.join(result, this.run(otherwise, env));
   }
 
-  /** Follows up to `turns` turns of `body`, and gives what holds after any of them. */
-  private repeat(entry: Path, turns: number, body: Step[], turn: (head: Known) => Path): Path {
+  /** Follows up to `turns` turns of `body` and then `closing`, and gives what holds after any of them. */
+  private repeat(entry: Path, turns: number, body: Step[], closing: Step[], turn: (head: RangeEnv) => Path): Path {
     if (!entry || turns < 1) return undefined;
-    const carried = [...writesOf(body)].filter((variable) => entry.get(variable));
-    let head = this.visits > PATIENCE ? carried.reduce((known, variable) => known.with(variable, ANY), entry) : entry;
+    const steps = [...body, ...closing];
+    const carried = [...writesOf(steps)].filter((variable) => entry.get(variable));
+    let head = this.visits > PATIENCE ? carried.reduce((env, variable) => env.with(variable, ANY), entry) : entry;
     for (let round = 1; ; round++) {
       const tail = turn(head);
-      if (!tail || round >= turns) return tail;
-      const drifts = round >= PLAIN_TURNS ? driftsOf(body, this.seen, this.openTurns) : undefined;
       let next = head;
-      for (const variable of carried) {
-        const before = head.get(variable)!;
-        let [low, high] = hull(before, tail.get(variable)!);
-        if (drifts) {
-          const { by = [0, 0], to } = drifts.get(variable) ?? {};
-          const base = hull(to, entry.get(variable)!);
-          if (low < before[0]) low = Math.max(LEAST, Math.min(before[0], base[0] + (turns - 1) * by[0]));
-          if (high > before[1]) high = Math.min(MOST, Math.max(before[1], base[1] + (turns - 1) * by[1]));
-          if (round > ROUNDS) [low, high] = [low < before[0] ? LEAST : low, high > before[1] ? MOST : high];
+      if (tail && round < turns) {
+        const increments = round >= PLAIN_TURNS ? this.incrementsIn(steps) : undefined;
+        for (const variable of carried) {
+          const before = head.get(variable)!;
+          const grown = hull(before, tail.get(variable)!);
+          if (grown === before) continue;
+          const limit = increments && furthest(entry.get(variable)!, increments.get(variable), turns, round);
+          next = next.with(variable, limit ? widen(before, grown, limit) : grown);
         }
-        if (low < before[0] || high > before[1]) next = next.with(variable, [low, high]);
       }
-      if (next === head) return tail;
+      if (isSame(next, head, carried)) {
+        const earlier = this.loops.get(body);
+        this.loops.set(body, {
+          entry: RangeEnv.join(earlier?.entry, entry)!,
+          head: RangeEnv.join(earlier?.head, head)!,
+        });
+        return tail;
+      }
       head = next;
     }
   }
+}
+
+const isSame = (a: RangeEnv, b: RangeEnv, variables: number[]) =>
+  a === b || variables.every((variable) => hull(b.get(variable), a.get(variable)!) === b.get(variable));
+
+/** What a variable can be at the start of the last turn: within that many increments of a value that it was given. */
+function furthest(entry: Range, { by = [0, 0], to }: Increment = {}, turns: number, round: number) {
+  const [low, high] = hull(to, entry);
+  const range: Range = [Math.max(LEAST, low + (turns - 1) * by[0]), Math.min(MOST, high + (turns - 1) * by[1])];
+  return { range, isLastResort: round > ROUNDS };
+}
+
+/** Each end that has grown jumps to its limit. If even the limit keeps moving, it jumps to the end of all numbers. */
+function widen(before: Range, grown: Range, { range, isLastResort }: ReturnType<typeof furthest>): Range {
+  const low = grown[0] < before[0] ? Math.min(before[0], range[0]) : before[0];
+  const high = grown[1] > before[1] ? Math.max(before[1], range[1]) : before[1];
+  return isLastResort ? [low < before[0] ? LEAST : low, high > before[1] ? MOST : high] : [low, high];
+}
+
+/** A soul before it is set up. */
+export const UNBORN = new RangeEnv().with(LIVES, [0, 0]).with(FATE, [0, 0]);
+
+/** What each value of a program can be within `lives` lives. */
+export function analyse(program: Program, lives: number, premises?: Premises): RangeAnalysis {
+  const analysis = new RangeAnalysis(premises);
+  analysis.lifetime(program, analysis.run(program.setup, UNBORN)?.with(LIVES, [1, lives]), lives);
+  return analysis;
 }

@@ -2,7 +2,7 @@ import { MOST } from "../../language/limits.js";
 import { binary, constant, pick, read, ZERO } from "../build.js";
 import type { Fault, Program, Range, Step, Value } from "../program.js";
 import { canFault, mapProgram, mapStep } from "../walk.js";
-import { Analysis } from "./analyse.js";
+import { analyse } from "./analyse.js";
 import { overlap } from "./ranges.js";
 
 /** Any running total overflows in the end, so for `ever` only overflows within this many lives are looked for. */
@@ -10,8 +10,9 @@ const NEAR_LIVES = 1_000;
 
 /** Gives each value its range within `lives` lives, and drops the branches and faults that the ranges rule out. */
 export function bound(program: Program, lives: number | "ever"): Program {
-  const { seen, reached, risky } = new Analysis(program, lives === "ever" ? MOST : lives);
-  const soon = lives === "ever" && risky.size > 0 ? new Analysis(program, NEAR_LIVES).risky : risky;
+  const { values, reached } = analyse(program, lives === "ever" ? MOST : lives);
+  const { seen, risky } = values;
+  const soon = lives === "ever" && risky.size > 0 ? analyse(program, NEAR_LIVES).values.risky : risky;
   const faultOf = (value: Value & { fault: Fault | undefined }) => {
     if (!value.fault || !risky.has(value)) return undefined;
     return soon.has(value) || value.op === "div" || value.op === "mod"

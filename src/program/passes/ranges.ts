@@ -1,10 +1,11 @@
 import { LEAST, MOST } from "../../language/limits.js";
-import type { Op, Range, Variable } from "../program.js";
+import type { Op, Range } from "../program.js";
 
-// Interval arithmetic, and the ranges of all variables at one point of a program.
+// Interval arithmetic.
 
 export const ANY: Range = [LEAST, MOST];
 
+/** The least range that holds both. It is `a` itself whenever that already holds `b`. */
 export function hull(a: Range | undefined, b: Range): Range {
   if (!a || (b[0] <= a[0] && a[1] <= b[1])) return a && a[0] === b[0] && a[1] === b[1] ? a : b;
   return a[0] <= b[0] && b[1] <= a[1] ? a : [Math.min(a[0], b[0]), Math.max(a[1], b[1])];
@@ -52,37 +53,5 @@ export function rangeOfOp(op: Exclude<Op, "and" | "or">, [a, A]: Range, [b, B]: 
       return verdict(A < b, a >= B);
     case "le":
       return verdict(A <= b, a > B);
-  }
-}
-
-const PAGE = 32;
-
-/** Immutable, in pages that copies share, so that branches are cheap to fork and join. */
-export class Known {
-  constructor(private readonly pages: (Range | undefined)[][] = []) {}
-
-  get(variable: Variable): Range | undefined {
-    return this.pages[Math.floor(variable / PAGE)]?.[variable % PAGE];
-  }
-
-  with(variable: Variable, range: Range): Known {
-    const pages = this.pages.slice();
-    const index = Math.floor(variable / PAGE);
-    while (pages.length <= index) pages.push([]);
-    (pages[index] = pages[index]!.slice())[variable % PAGE] = range;
-    return new Known(pages);
-  }
-
-  /** What holds on either of two paths. `undefined` is a path that nothing takes. */
-  static join(a: Known | undefined, b: Known | undefined): Known | undefined {
-    if (!a || !b || a === b) return a ?? b;
-    const pages = a.pages.slice();
-    b.pages.forEach((theirs, index) => {
-      if (pages[index] === theirs) return;
-      const page = (pages[index] = pages[index]?.slice() ?? []);
-      for (let at = 0; at < theirs.length; at++)
-        if (theirs[at] && theirs[at] !== page[at]) page[at] = hull(page[at], theirs[at]!);
-    });
-    return new Known(pages);
   }
 }

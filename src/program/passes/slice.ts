@@ -42,6 +42,15 @@ export class Slicer {
     return this.list(steps, live, []);
   }
 
+  /** Keeps what decides, over any number of turns of `body`, whether a soul leaves it. */
+  sliceTurn(body: Step[]): Sliced {
+    for (let head = 0n; ;) {
+      const { steps, live } = this.slice(body, head);
+      if ((head | live) === head) return { steps, live: head };
+      head |= live;
+    }
+  }
+
   /** `closing` holds the blocks that have nothing left to do, so that leaving them is the same as going on. */
   private list(steps: Step[], after: Live, closing: number[]): Sliced {
     const kept: Step[] = [];
@@ -102,7 +111,7 @@ export class Slicer {
         return unlessIdle({ ...step, body: body.steps }, [body]);
       }
       case "leave":
-        return closing.includes(step.label) ? undefined : { step, live: this.atLabel.get(step.label)! };
+        return closing.includes(step.label) ? undefined : { step, live: this.atLabel.get(step.label) ?? 0n };
       case "end":
         return { step, live: this.atEnd };
       case "fail":

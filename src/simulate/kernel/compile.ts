@@ -2,7 +2,7 @@ import assembleText from "watr/compile";
 import { spellOutPools } from "../../program/dice.js";
 import { bound } from "../../program/passes/bound.js";
 import { membersOf, slice } from "../../program/passes/slice.js";
-import { FATE, type Fault, LIVES, type Program, type Step } from "../../program/program.js";
+import { FATE, type Fault, LIVES, MOST_FAULT_VALUES, type Program, type Step } from "../../program/program.js";
 import { eachStep, someStep, stepsOf } from "../../program/walk.js";
 import { ALL_PASSES, type Kernel, type Passes, type Plan } from "../plan.js";
 import { Code, get, increase } from "./code.js";
@@ -23,7 +23,7 @@ class Builder {
   readonly memory = new Memory();
   readonly generatorAt = this.memory.reserve(GENERATOR_BYTES);
   /** The fault's number, the lanes that hit it, then its values. */
-  readonly faultAt = this.memory.reserve(4 * VECTOR);
+  readonly faultAt = this.memory.reserve((2 + MOST_FAULT_VALUES) * VECTOR);
   readonly faults: Fault[] = [];
   readonly streams = new Map<string, string | undefined>();
   readonly counters: Counters;
@@ -164,7 +164,15 @@ export function compileKernel(plan: Plan, passes: Passes = ALL_PASSES): Compiled
   const { flags, histograms, scatters } = counters;
   const layout = { bytes: memory.size, image: memory.image, generatorAt, faultAt, faults, flags, histograms, scatters };
   return {
-    kernel: { module: moduleFor(text), bits, ...layout, lives: plan.lives, byLife: plan.byLife, widths },
+    kernel: {
+      module: moduleFor(text),
+      bits,
+      ...layout,
+      lives: plan.lives,
+      byLife: plan.byLife,
+      observers: plan.observers ?? [],
+      widths,
+    },
     program,
   };
 }

@@ -33,10 +33,9 @@ export function plus(a: Fraction, b: Fraction): Fraction {
 export const minus = (a: Fraction, b: Fraction): Fraction => plus(a, { top: -b.top, bottom: b.bottom });
 export const times = (a: Fraction, b: Fraction): Fraction => ({ top: a.top * b.top, bottom: a.bottom * b.bottom });
 
-export function over(a: Fraction, b: Fraction): Fraction {
-  const sign = b.top < 0n ? -1n : 1n;
-  return lowest({ top: sign * a.top * b.bottom, bottom: sign * a.bottom * b.top });
-}
+export const inverse = ({ top, bottom }: Fraction): Fraction =>
+  top < 0n ? { top: -bottom, bottom: -top } : { top: bottom, bottom: top };
+export const over = (a: Fraction, b: Fraction): Fraction => lowest(times(a, inverse(b)));
 
 export function floor({ top, bottom }: Fraction): Fraction {
   return fraction(top / bottom - (top % bottom < 0n ? 1n : 0n));
@@ -53,7 +52,7 @@ export function toNumber({ top, bottom }: Fraction): number {
   return Number(quotient) * 2 ** -(shift >> 1) * 2 ** -(shift - (shift >> 1));
 }
 
-/** For one in lowest terms, as a quotient always is. */
-export function showFraction({ top, bottom }: Fraction): string {
+export function showFraction(value: Fraction): string {
+  const { top, bottom } = lowest(value);
   return bottom === 1n ? `${top}` : `${top}/${bottom}`;
 }

@@ -1,9 +1,9 @@
-import { floor, type Fraction, fraction, lowest, minus, over, plus, times } from "../exact/fraction.js";
+import { floor, type Fraction, fraction, inverse, lowest, minus, over, plus, times, toNumber } from "./fraction.js";
 import { type Place, refuse, textAt } from "../language/diagnostic.js";
 import type { Operator } from "../language/syntax.js";
-import { RollError } from "../program/evaluate.js";
-import { rangeOfOp } from "../program/passes/ranges.js";
-import type { Fault, Range } from "../program/program.js";
+import { RollError } from "./evaluate.js";
+import { rangeOfOp } from "./passes/ranges.js";
+import type { Fault, Range } from "./program.js";
 
 /** The part of a question that is not whole-number work. An engine counts souls by its `whole` parts. */
 export type Formula =
@@ -39,18 +39,13 @@ export function calculate(formula: Formula, wholes: ArrayLike<number>): Fraction
       place,
       "Leave them out with `given`, as in `mean(a / b given b != 0)`.",
     );
+  if (op === "+") return plus(a, b);
+  if (op === "-") return minus(a, b);
+  if (op === "*") return times(a, b);
+  if (op === "/") return times(a, inverse(b));
+  if (op === "mod") return minus(a, times(b, floor(over(a, b))));
   const order = a.top * b.bottom - b.top * a.bottom;
   switch (op) {
-    case "+":
-      return plus(a, b);
-    case "-":
-      return minus(a, b);
-    case "*":
-      return times(a, b);
-    case "/":
-      return over(a, b);
-    case "mod":
-      return minus(a, times(b, floor(over(a, b))));
     case "abs":
       return order < 0n ? minus(b, a) : minus(a, b);
     case "min":
@@ -73,6 +68,28 @@ export function calculate(formula: Formula, wholes: ArrayLike<number>): Fraction
   }
 }
 
+/** What a question reads of each soul. */
+export interface Observer {
+  subject: Formula;
+  /** Absent if the steps that count the soul apply the whole condition. */
+  given?: Formula | undefined;
+}
+
+export interface Observed {
+  value: number;
+  /** Not in lowest terms, since reducing it would be most of the work. */
+  exactly: number | Fraction;
+}
+
+/** The subject's value for souls with these whole parts, if they are counted. */
+export function observe({ subject, given }: Observer, wholes: ArrayLike<number>): Observed | undefined {
+  if (given && calculate(given, wholes).top === 0n) return undefined;
+  if (subject.op === "whole" && !subject.faults)
+    return { value: wholes[subject.index]!, exactly: wholes[subject.index]! };
+  const exactly = calculate(subject, wholes);
+  return { value: toNumber(exactly), exactly };
+}
+
 /** What the formula can come to, if that has bounds. */
 export function formulaRange(formula: Formula, wholes: Range[]): Range | undefined {
   if (formula.op === "whole") return wholes[formula.index];
@@ -86,10 +103,13 @@ export function formulaRange(formula: Formula, wholes: Range[]): Range | undefin
   if (!op && formula.op !== "/" && formula.op !== "mod") return [0, 1];
   const [a, b] = [formulaRange(formula.a, wholes), formulaRange(formula.b, wholes)];
   if (!a || !b) return undefined;
-  if (op) return rangeOfOp(op, a, b);
+  if (op) return unlessUnknown(rangeOfOp(op, a, b));
   if (formula.op === "mod") return [Math.min(0, b[0]), Math.max(0, b[1])];
   if (b[0] <= 0 && b[1] >= 0 && formula.b.op !== "whole") return undefined;
   const divisors = [...b, -1, 1].filter((divisor) => divisor !== 0 && b[0] <= divisor && divisor <= b[1]);
   const quotients = divisors.flatMap((divisor) => [a[0] / divisor, a[1] / divisor]);
-  return quotients.length > 0 ? [Math.min(...quotients), Math.max(...quotients)] : undefined;
+  return quotients.length > 0 ? unlessUnknown([Math.min(...quotients), Math.max(...quotients)]) : undefined;
 }
+
+/** Infinite ends can meet as 0 times infinity, which is no number. */
+const unlessUnknown = (range: Range) => (range.some(Number.isNaN) ? undefined : range);

@@ -1,0 +1,22 @@
+import type { ClosedClass } from "./closed-class.js";
+import type { Crowd, Share } from "./crowd.js";
+
+/** Souls that look alike at some horizon. */
+export interface Group<W> extends Share<W> {
+  sight: number;
+  /** They ended before the last life, so they have none of its marks or records. */
+  endedEarlier: boolean;
+  /** For souls that never end: the class that they stay in, and their state. Their `sums` are then not known. */
+  endless?: { within: ClosedClass<W>; state: number };
+}
+
+export interface Snapshot<W> {
+  groups: Group<W>[];
+  /** The chance of all souls that were not followed. */
+  cut: number;
+  /** Under `ever`, those of them that got past the explored states: their chance, and how they looked on the way out. */
+  frontier?: { chance: number; sights: number[] };
+}
+
+export const groupsOf = <W>(bySight: Crowd<W>, endedEarlier: boolean): Group<W>[] =>
+  bySight.members.map((sight) => ({ ...bySight.get(sight), sight, endedEarlier }));

@@ -1,0 +1,165 @@
+import { MOST } from "../language/limits.js";
+import { RangeAnalysis, type Standing } from "../program/passes/analyse.js";
+import { type Path, RangeEnv } from "../program/passes/range-env.js";
+import { FATE, type Step, type Variable } from "../program/program.js";
+import { Tuples } from "../program/tuples.js";
+import { bodiesOf } from "../program/walk.js";
+import type { Budget } from "./budget.js";
+import type { Focus } from "./focus.js";
+import { Graph } from "./graph.js";
+import { benchFor, Spreader } from "./spreader.js";
+import { DOUBLES } from "./weights.js";
+
+// Every way that a soul can stand, however rare. The solver lists the likely ways one by one. Where it cuts a loop short,
+// the ranges of the paths still in it are run on from there. So `d6!` is 1 to 5, 7 to 11 and so on to 185, or else
+// somewhere above 186, and cannot be 6.
+
+/** Souls whose variables lie in these ranges. */
+export interface Possibility {
+  ranges: RangeEnv;
+  isAlive: boolean;
+}
+
+/** Ranges that hold no more states than this are listed state by state, which keeps them from blurring. */
+const MOST_LISTED = 64;
+/** Under `ever`, the states past these are followed by their ranges. */
+const MOST_STATES = 2_000;
+
+/** What is left of `steps` for a soul at the start of a turn of `loop`. Nothing if the loop is not in them. */
+function restFrom(loop: Step, steps: Step[]): Step[] | undefined {
+  for (const [index, step] of steps.entries()) {
+    if (step === loop) return steps.slice(index);
+    const inner = bodiesOf(step).reduce((found: Step[] | undefined, body) => found ?? restFrom(loop, body), undefined);
+    if (!inner) continue;
+    const rest = step.do === "block" ? [{ ...step, body: inner }] : step.do === "loop" ? [...inner, step] : inner;
+    return [...rest, ...steps.slice(index + 1)];
+  }
+  return undefined;
+}
+
+const possibilitiesOf = ({ alive, ended }: Standing): Possibility[] => [
+  ...(alive ? [{ ranges: alive, isAlive: true }] : []),
+  ...(ended ? [{ ranges: ended, isAlive: false }] : []),
+];
+
+export class Support {
+  private readonly setup: Spreader<number>;
+  private readonly life: Spreader<number>;
+  private readonly states: Tuples;
+  private readonly outcomes: Tuples;
+  private readonly listed: Possibility[] = [];
+  private readonly successors: Possibility[][] = [];
+
+  /** The focus must have its pools spelled out, so that only loops are cut. */
+  constructor(
+    private readonly focus: Pick<Focus, "program" | "carried">,
+    watched: Variable[],
+    private readonly budget: Budget,
+  ) {
+    const { setup, life, after, variables } = focus.program;
+    const results = [...new Set([FATE, ...watched, ...focus.carried])];
+    const bench = benchFor(DOUBLES, budget);
+    this.setup = new Spreader(new Graph(setup, [], variables, results), bench);
+    this.life = new Spreader(new Graph(life, after, variables, results), bench);
+    this.states = new Tuples(focus.carried.length);
+    this.outcomes = new Tuples(results.length);
+  }
+
+  /** For no lives, one life, two lives and so on: how the souls that rolled that life can stand after it. */
+  *byLife(): Generator<Possibility[]> {
+    for (let now = this.spread(this.setup, [], [], []); ;) {
+      yield now;
+      const { states, rest } = this.living(now);
+      const blurred = this.analysed((analysis) =>
+        analysis.live(this.focus.program.life, this.focus.program.after, rest),
+      );
+      now = [...new Set(states.flatMap((state) => this.successorsOf(state))), ...blurred];
+    }
+  }
+
+  /** How a soul can stand after any number of lives. */
+  ever(): Possibility[] {
+    const all = new Set(this.spread(this.setup, [], [], []));
+    let beyond: Path;
+    for (const possibility of all) {
+      const { states, rest } = this.living([possibility], this.states.size < MOST_STATES ? MOST_LISTED : 0);
+      beyond = RangeEnv.join(beyond, rest);
+      for (const state of states) for (const next of this.successorsOf(state)) all.add(next);
+    }
+    return [...all, ...this.analysed((analysis) => analysis.lifetime(this.focus.program, beyond, MOST))];
+  }
+
+  /** Whether a life that starts in one of these states surely leads to another of them. No other state may have been met yet. */
+  isClosed(states: Int32Array[]): boolean {
+    const items = this.focus.carried.map((_, item) => item);
+    const ids = states.map((values) => this.states.add(values, items));
+    return ids.every((id) => {
+      const next = this.successorsOf(id);
+      return (
+        next.every(({ isAlive }) => isAlive) && !this.living(next, ids.length).rest && this.states.size === ids.length
+      );
+    });
+  }
+
+  private analysed(run: (analysis: RangeAnalysis) => Standing): Possibility[] {
+    const analysis = new RangeAnalysis();
+    const standing = run(analysis);
+    this.budget.spend(50 * analysis.visits);
+    return possibilitiesOf(standing);
+  }
+
+  /** The living among these: as states where they can be listed, and the rest by their ranges. */
+  private living(possibilities: Possibility[], mostListed = MOST_LISTED): { states: number[]; rest: Path } {
+    const { carried } = this.focus;
+    const states = new Set<number>();
+    const frame = new Int32Array(this.focus.program.variables.length);
+    const list = (ranges: RangeEnv, item: number): void => {
+      this.budget.spend(2);
+      if (item === carried.length) return void states.add(this.states.add(frame, carried));
+      const [low, high] = ranges.get(carried[item]!) ?? [0, 0];
+      for (let value = low; value <= high; value++) {
+        frame[carried[item]!] = value;
+        list(ranges, item + 1);
+      }
+    };
+    let rest: Path;
+    for (const { ranges } of possibilities.filter(({ isAlive }) => isAlive)) {
+      this.budget.spend(20);
+      const widths = carried.map((variable) => ranges.get(variable) ?? [0, 0]).map(([low, high]) => high - low + 1);
+      if (widths.reduce((a, b) => a * b, 1) <= mostListed) list(ranges, 0);
+      else rest = RangeEnv.join(rest, ranges);
+    }
+    return { states: [...states], rest };
+  }
+
+  private successorsOf(state: number): Possibility[] {
+    const { carried, program } = this.focus;
+    return (this.successors[state] ??= this.spread(this.life, program.after, carried, this.states.get(state)));
+  }
+
+  private spread(
+    spreader: Spreader<number>,
+    after: Step[],
+    variables: Variable[],
+    values: ArrayLike<number>,
+  ): Possibility[] {
+    const { steps, exit } = spreader.graph;
+    const cuts = new Map<Step, Path>();
+    spreader.onCut = (loop, ranges) => cuts.set(loop, RangeEnv.join(cuts.get(loop), ranges));
+    const { rows, chances } = spreader.spread(variables, values);
+    const items = exit.live.map((_, item) => item);
+    const listed = chances.map((_, row) => {
+      const tuple = rows.subarray(row * items.length, (row + 1) * items.length);
+      this.budget.spend(10 + 10 * items.length);
+      return (this.listed[this.outcomes.add(tuple, items)] ??= {
+        ranges: RangeEnv.of(exit.live, (item) => [tuple[item]!, tuple[item]!]),
+        isAlive: tuple[exit.live.indexOf(FATE)] === 0,
+      });
+    });
+    const alive = (ranges: Path) => ranges?.with(FATE, [0, 0]);
+    const continued = [...cuts].flatMap(([loop, ranges]) =>
+      this.analysed((analysis) => analysis.live(restFrom(loop, steps)!, after, alive(ranges))),
+    );
+    return [...listed, ...continued];
+  }
+}
