@@ -79,7 +79,7 @@ describe.skipIf(lacksBrowser("the notebook's tests"))("the notebook", () => {
       );
       expect(await again.headings()).toEqual(["Goal", "Survival and fates"]);
     }
-    expect(bardo(["notebook", "--out", saved.path]).stderr).toMatch(/may hold someone's work/);
+    expect(bardo(["notebook", "--out", saved.path]).stderr).toMatch(/is not as Bardo wrote it/);
   });
 
   test("gives the command line's numbers for the same seed", async () => {

@@ -80,7 +80,7 @@ describe("npm start", () => {
     expect(first[head.indexOf("No Ka bought or spent by choice")]).toBe(18 - 2 + 5 - 3.5);
 
     // Always losing one level leaves no level 1 zombie, where the d6 left one in six.
-    const flat = csvIn(read("start/readings"), "bushes").find(([reading]) => reading.includes("always lose one"));
+    const flat = csvIn(read("start/readings"), "bushes").find(([reading]) => reading.includes("Always lose one"));
     expect(flat[2]).toBeCloseTo(-100 / 6, 6);
   });
 

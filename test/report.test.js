@@ -128,7 +128,7 @@ describe("bardo report", () => {
       expect(contents(site)).toEqual(before);
     }
     expect(bardo(["report", "coin.rules", "--out", "gap.rules"], { cwd }).stderr).toMatch(
-      /^error: Cannot write to gap\.rules/,
+      /^error: Cannot write gap\.rules/,
     );
   });
 

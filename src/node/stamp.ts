@@ -9,7 +9,7 @@ export type Stamp = "markup" | "vega-lite" | "png";
 interface Format {
   /** How many of the content's last bytes the ending replaces. */
   replaces: number;
-  ending(digest: string): Buffer;
+  ending: (digest: string) => Buffer;
 }
 
 function pngChunk(type: string, data: string): Buffer {

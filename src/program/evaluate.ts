@@ -24,7 +24,7 @@ export function describeFault(
 export class RollError extends BardoError {
   constructor(
     readonly fault: Fault,
-    private readonly values: number[],
+    readonly values: number[],
     life?: number,
   ) {
     super([describeFault(fault, values, life)]);
