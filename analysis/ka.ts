@@ -58,7 +58,8 @@ async function gains(): Promise<Block[]> {
     { id: "years", title: "Years lived in all", question: "mean(total(span))", who: "all souls, spent or not" },
   ];
   const found: { label: string; answers: Answer[][] }[] = [];
-  for (const [label, system] of variantsOf("nephilim", [...POLICIES, "same_skills"])) {
+  const sharing = variantsOf("nephilim", ["same_skills"]).slice(1);
+  for (const [label, system] of [...variantsOf("nephilim", POLICIES), ...sharing]) {
     const questions = kinds.map(({ question }) => question);
     found.push({ label, answers: await curves(system, questions, { lives: LIVES, souls: SKILL_SOULS }) });
   }
@@ -75,7 +76,10 @@ async function gains(): Promise<Block[]> {
     xLabel: "Lives",
     valueLabel: title,
     unit: "number",
-    series: found.map(({ label, answers }) => ({ label, points: pointsByLife(answers[kind]!) })),
+    // Whether hosts share their skills moves nothing else.
+    series: found
+      .slice(0, id === "skills" ? undefined : -1)
+      .map(({ label, answers }) => ({ label, points: pointsByLife(answers[kind]!) })),
   }));
   return [text, figures];
 }
