@@ -1,9 +1,9 @@
 // Changes each number, comparison and die in the bundled systems, one at a time, and sees whether `check` notices.
 // For each survivor it measures, with raw tallies, how far the odds really moved. Usage: node scripts/mutate.js [SYSTEM...]
 import { readFileSync } from "node:fs";
-import { driftFrom } from "../dist/balance/baseline.js";
-import { check } from "../dist/balance/check.js";
-import { readSavedOdds } from "../dist/balance/saved-odds.js";
+import { driftFrom } from "../dist/check/drift.js";
+import { check } from "../dist/check/check.js";
+import { readSavedOdds } from "../dist/check/saved-odds.js";
 import { BardoError, bundledNames, fromText, outlineOf, simulate } from "../dist/index.js";
 import { workersOf } from "../dist/node/pool.js";
 

@@ -1,34 +1,32 @@
-import type { Imported, ImportOptions } from "./import/import-table.js";
+import type { AskOptions } from "./answer/options.js";
+import type { Tally } from "./answer/tally.js";
 import type { Figure } from "./figures/figure.js";
 import type { FigureOptions } from "./figures/system/survey.js";
+import type { Imported, ImportOptions } from "./import/import-table.js";
 import type { ChartOptions } from "./node/chart.js";
 import type { NotebookOptions } from "./node/notebook.js";
 import { type SystemLike, systemOf, type Threaded, withPool } from "./node/threaded.js";
 import type { WriteOptions } from "./node/write.js";
-import type { Answer } from "./questions/answer.js";
-import * as asking from "./questions/ask.js";
-import * as glancing from "./questions/odds.js";
-import type { AskOptions } from "./questions/options.js";
-import * as simulating from "./questions/simulate.js";
-import type { Choices } from "./questions/system.js";
-import * as tracing from "./questions/trace.js";
+import { wordAnswer, type WordedAnswer } from "./output/answers.js";
+import { type WordedStory, wordStory } from "./output/story.js";
 import type { Page } from "./report/page.js";
 import type { SiteOptions } from "./report/site.js";
-import type { Tally } from "./simulate/tally.js";
+import type { Choices } from "./system/system.js";
+import * as asking from "./answer/ask.js";
+import * as glancing from "./answer/odds.js";
+import * as simulating from "./answer/simulate.js";
+import * as tracing from "./answer/trace.js";
 
-export type { Checked } from "./balance/check.js";
-export type { Comparison } from "./balance/compare.js";
-export type { LintFinding } from "./balance/lint/finding.js";
-export type { Lint } from "./balance/lint/lint.js";
-export type { Move } from "./balance/moves.js";
-export type { Sweep } from "./balance/sweep.js";
-export type { Candidate, Tuning } from "./balance/tune.js";
-export { check, compare, lint, sweep, tune } from "./node/balancing.js";
+export type { WordedCheck as Checked } from "./output/checks.js";
+export type { WordedFinding as LintFinding, WordedLint as Lint } from "./output/lint.js";
+export type { WordedComparison as Comparison, WordedMove as Move } from "./output/moves.js";
+export type { WordedCandidate as Candidate, WordedSweep as Sweep, WordedTuning as Tuning } from "./output/tuning.js";
+export { check, compare, lint, sweep, tune } from "./node/tools.js";
 export type { Imported, ImportOptions } from "./import/import-table.js";
 export { looksLikeTable } from "./import/recognise.js";
 export { extendingRules, starterRules } from "./import/starter.js";
 export { type Figure, type Point, pointOf, pointsByLife, type Series } from "./figures/figure.js";
-export { comparisonFigure, sweepFigure } from "./figures/balance.js";
+export { comparisonFigure, sweepFigure } from "./figures/tuning.js";
 export { noteOn } from "./figures/note.js";
 export { ALIVE_COLOR, fateColor, type Theme } from "./figures/palette.js";
 export type { ChartOptions } from "./node/chart.js";
@@ -37,25 +35,32 @@ export { BardoError, type Diagnostic, type Place } from "./language/diagnostic.j
 export { bundledNames, fromText, load } from "./node/load.js";
 export type { SystemLike, Threaded } from "./node/threaded.js";
 export type { WriteOptions } from "./node/write.js";
-export type { Answer, Outcome } from "./questions/answer.js";
-export type { AskOptions, Method } from "./questions/options.js";
-export { sayAnswer, sayCounted, sayFigure, sayMethod, sayNumber, sayPercent, sayRatio } from "./questions/say.js";
-export { type Choices, type Outline, outlineOf, showProgram, type System, vary } from "./questions/system.js";
-export type { Story } from "./questions/trace.js";
+export type { Outcome } from "./answer/answer.js";
+export type { WordedAnswer as Answer } from "./output/answers.js";
+export type { AskOptions, Method } from "./answer/options.js";
+export { sayAnswer, sayCounted, sayFigure, sayMethod, sayNumber, sayPercent, sayRatio } from "./output/numbers.js";
+export { type Choices, showProgram, type System, vary } from "./system/system.js";
+export { type Outline, outlineOf } from "./system/outline.js";
+export type { WordedStory as Story } from "./output/story.js";
 export { factOf, sayShort } from "./report/fact.js";
 export type { Block, Fact, Page, Section } from "./report/page.js";
 export type { SiteOptions } from "./report/site.js";
 export type { Passes } from "./simulate/plan.js";
 export type { Progress } from "./simulate/run.js";
-export type { LifeTally, Tally } from "./simulate/tally.js";
+export type { LifeTally, Tally } from "./answer/tally.js";
 
 /** Answers each question, in order. */
 export async function ask(
   system: SystemLike,
   questions: string | readonly string[],
   options: Threaded<AskOptions> = {},
-): Promise<Answer[]> {
-  return asking.ask(systemOf(system, options), questions, withPool(options));
+): Promise<WordedAnswer[]> {
+  const answers = await asking.ask(
+    systemOf(system, options),
+    asking.parseQuestions([questions].flat()),
+    withPool(options),
+  );
+  return answers.map(wordAnswer);
 }
 
 /** For each question, its answers after each number of lives. */
@@ -63,13 +68,14 @@ export async function curves(
   system: SystemLike,
   questions: readonly string[],
   options: Threaded<asking.CurveOptions> = {},
-): Promise<Answer[][]> {
-  return asking.curves(systemOf(system, options), questions, withPool(options));
+): Promise<WordedAnswer[][]> {
+  const found = await asking.curves(systemOf(system, options), asking.parseQuestions(questions), withPool(options));
+  return found.map((curve) => curve.map(wordAnswer));
 }
 
 /** Every fate, mark, state and record at a glance. */
-export async function odds(system: SystemLike, options: Threaded<glancing.OddsOptions> = {}): Promise<Answer[]> {
-  return glancing.odds(systemOf(system, options), withPool(options));
+export async function odds(system: SystemLike, options: Threaded<glancing.OddsOptions> = {}): Promise<WordedAnswer[]> {
+  return (await glancing.odds(systemOf(system, options), withPool(options))).map(wordAnswer);
 }
 
 /** The raw Monte Carlo tally. */
@@ -78,8 +84,8 @@ export async function simulate(system: SystemLike, options: Threaded<simulating.
 }
 
 /** One soul's lives, roll by roll. */
-export function trace(system: SystemLike, options: tracing.TraceOptions & Choices = {}): tracing.Story {
-  return tracing.trace(systemOf(system, options), options);
+export function trace(system: SystemLike, options: tracing.TraceOptions & Choices = {}): WordedStory {
+  return wordStory(tracing.trace(systemOf(system, options), options));
 }
 
 /** A roll table as rules, with notes on what was assumed. The importer is loaded on first use. */

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { driftFrom } from "../src/balance/baseline.js";
-import { readSavedOdds } from "../src/balance/saved-odds.js";
+import { driftFrom } from "../src/check/drift.js";
+import { readSavedOdds } from "../src/check/saved-odds.js";
 import { ask, BardoError, fromText, load, odds, simulate, trace } from "../src/index.js";
 import { BUNDLED, EXAMPLES, ROOT } from "./helpers.js";
 

@@ -7,7 +7,7 @@ import { formFor, questionFrom, subjectsFor } from "../src/notebook/cells/phrase
 import { Reader } from "../src/notebook/engine/scenario.js";
 import { decodeLink } from "../src/notebook/link.js";
 import { newNotebook } from "../src/notebook/notebook.js";
-import { parseQuestions, sittingsFor } from "../src/questions/ask.js";
+import { parseQuestions, sittingsFor } from "../src/answer/ask.js";
 import { bardo, folder, ROOT } from "./helpers.js";
 import { RISK } from "./notebook-helpers.js";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { fromText, load, outlineOf, simulate, trace } from "../src/index.js";
 import { workersOf } from "../src/node/pool.js";
-import { simulate as simulateOn } from "../src/questions/simulate.js";
+import { simulate as simulateOn } from "../src/answer/simulate.js";
 import { BUNDLED, EXAMPLES } from "./helpers.js";
 
 const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);

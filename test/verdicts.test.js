@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { check as checkSystems } from "../src/balance/check.js";
+import { check as checkSystems } from "../src/check/check.js";
 import { ask, check, fromText, load, sayAnswer, tune } from "../src/index.js";
 import { bardo, faultFile, folder, ROOT } from "./helpers.js";
 

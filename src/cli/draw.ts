@@ -1,7 +1,7 @@
 import type { Figure } from "../figures/figure.js";
 import { note } from "./print.js";
 
-type Figures = typeof import("../figures/balance.js");
+type Figures = typeof import("../figures/tuning.js");
 
 /** Checks `--out` before any work is done, and gives what draws the result. */
 export async function drawerFor({
@@ -14,7 +14,7 @@ export async function drawerFor({
   if (out === undefined) return async () => {};
   const [{ checkChart, writeChart }, figures] = await Promise.all([
     import("../node/chart.js"),
-    import("../figures/balance.js"),
+    import("../figures/tuning.js"),
   ]);
   checkChart(out, { force });
   return async (make) => {

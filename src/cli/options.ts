@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { METHODS, type Method } from "../questions/options.js";
+import { METHODS, type Method } from "../answer/options.js";
 
 export const FORMATS = ["table", "markdown", "csv", "html", "json"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -73,3 +73,8 @@ export const livesOption = (description: string): Option =>
 export const SYSTEM_HELP = "bushes, vats, nephilim or a .rules file, with any variants: vats@softball,campaign";
 
 export const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+
+export const OVER = [
+  "--over <name[=values]>",
+  "a setting to move, over its own list or over 0..10, 0..100:5 or d6,d8,2d6; may repeat",
+] as const;

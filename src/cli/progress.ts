@@ -1,5 +1,5 @@
-import { grouped } from "../language/limits.js";
 import type { Progress } from "../simulate/run.js";
+import { grouped } from "../text/numbers.js";
 
 const QUIET_SECONDS = 0.5;
 const WIDTH = 24;

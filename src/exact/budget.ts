@@ -1,10 +1,9 @@
+import { CELLS } from "./costs.js";
+
 /** Thrown when a solve would take too much work or memory. */
 export class OverBudget extends Error {}
 
-/** Numbers that the solver may store: about 400 MB. */
-const MOST_CELLS = 40_000_000;
-
-/** Counts work, in units of roughly ten nanoseconds, so that the choice of method never depends on a clock. */
+/** Counts work and memory, by the weights in `costs.ts`. */
 export class Budget {
   spent = 0;
   private cells = 0;
@@ -16,7 +15,7 @@ export class Budget {
   }
 
   hold(cells: number): void {
-    if ((this.cells += cells) > MOST_CELLS) throw new OverBudget();
+    if ((this.cells += cells) > CELLS.most) throw new OverBudget();
   }
 
   release(cells: number): void {

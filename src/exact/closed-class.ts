@@ -1,7 +1,8 @@
 import { type Fraction, fraction, lowest, minus, plus, times, toNumber } from "../program/fraction.js";
 import type { Chain } from "./chain.js";
 import { isPeriodic } from "./components.js";
-import type { Share } from "./crowd.js";
+import { COSTS } from "./costs.js";
+import type { Share } from "./distribution.js";
 import { sumOf } from "./weights.js";
 
 /** Where a weighted sum of the summed variables goes, for souls that never end. */
@@ -38,7 +39,7 @@ export class ClosedClass<W> {
   private movesFrom(state: number, slopes: Fraction[]): { to: number; chance: W; gain: Fraction }[] {
     const { chain } = this;
     const { outcomes, chances, gains } = chain.next(state);
-    chain.bench.budget.spend(50 + outcomes.length * (10 + 20 * slopes.length));
+    chain.context.budget.spend(COSTS.trendState + outcomes.length * (COSTS.trendEdge + COSTS.trendSum * slopes.length));
     return chances.map((chance, edge) => ({
       to: chain.stateOf[outcomes[edge]!]!,
       chance,
@@ -49,7 +50,7 @@ export class ClosedClass<W> {
   /** The sum settles if every round trip adds nothing: then each state has a potential, and each move adds the difference. */
   private settling(slopes: Fraction[]): Trend<W> | undefined {
     const { chain, states, entering } = this;
-    const { weights } = chain.bench;
+    const { weights } = chain.context;
     const isFlat = slopes.every(({ top }) => top === 0n);
     const potential = new Map([[states[0]!, fraction(0)]]);
     for (const [state, height] of potential) {
@@ -76,7 +77,7 @@ export class ClosedClass<W> {
   /** By the ergodic theorem, the sum grows at the mean rate of the long run. */
   private drifting(slopes: Fraction[]): Trend<W> {
     const { chain } = this;
-    const { weights } = chain.bench;
+    const { weights } = chain.context;
     const widestGain = 2 ** 32 * slopes.reduce((sum, slope) => sum + Math.abs(toNumber(slope)), 0);
     let rate = 0;
     let doubt = 0;

@@ -1,6 +1,12 @@
-/** The strongly connected components reachable from `roots`, upstream first. Tarjan's algorithm, without recursion. */
+/**
+ * The strongly connected components reachable from `roots`, upstream first.
+ * Tarjan's algorithm ("Depth-first search and linear graph algorithms", 1972), without recursion. With the moves A → B,
+ * B → A and B → C, they are {A, B} and then {C}.
+ */
 export function componentsFrom(roots: number[], successors: (node: number) => number[]): number[][] {
-  const [order, reach, done] = [new Map<number, number>(), new Map<number, number>(), new Set<number>()];
+  const order = new Map<number, number>();
+  const reach = new Map<number, number>();
+  const done = new Set<number>();
   const open: number[] = [];
   const path: { node: number; rest: number[] }[] = [];
   const components: number[][] = [];

@@ -1,15 +1,22 @@
 import { constant } from "../program/build.js";
-import { isKeep, type Pool, spellOut } from "../program/dice.js";
-import { FATE, type Step, type StepOf, type Variable } from "../program/program.js";
+import { expandPool, isKeep, keptRanks, type Pool } from "../program/dice.js";
+import {
+  addVariable,
+  ENGINE_VARIABLES,
+  type Step,
+  type StepOf,
+  type Variable,
+  type VariableInfo,
+} from "../program/program.js";
 import type { Budget } from "./budget.js";
 import { type Odds, OddsMaker } from "./odds.js";
 import type { Weights } from "./weights.js";
 
 export type Roll = StepOf<"roll" | "pool">;
 /** The odds of what `steps` leave in `result`. */
-export type Solve<W> = (steps: Step[], variables: string[], result: Variable) => Odds<W>;
+export type Solve<W> = (steps: Step[], variables: VariableInfo[], result: Variable) => Odds<W>;
 
-/** The odds of each roll, worked out once. A pool's come from its spelled-out steps, a die at a time where that is the same. */
+/** The odds of each roll, worked out once. A pool's come from its expanded steps, a die at a time where that is the same. */
 export class DiceOdds<W> {
   private readonly maker: OddsMaker<W>;
   private readonly known = new Map<string, Odds<W>>();
@@ -40,11 +47,11 @@ export class DiceOdds<W> {
     return sums[count]!;
   }
 
-  private spelled(pool: Pool, count: number, faces: number): Odds<W> {
-    const variables = ["lives", "fate", "pool"];
-    const variable = FATE + 1;
+  private expanded(pool: Pool, count: number, faces: number): Odds<W> {
+    const variables = [...ENGINE_VARIABLES];
+    const variable = addVariable(variables, "pool");
     return this.solve(
-      spellOut({ ...pool, variable, count: constant(count), faces: constant(faces) }, variables),
+      expandPool({ ...pool, variable, count: constant(count), faces: constant(faces) }, variables),
       variables,
       variable,
     );
@@ -54,22 +61,21 @@ export class DiceOdds<W> {
     const { modifiers } = pool;
     const firstKeep = modifiers.findIndex(isKeep);
     if (firstKeep < 0)
-      return this.sum(JSON.stringify([faces, pool.die, modifiers]), count, () => this.spelled(pool, 1, faces));
+      return this.sum(JSON.stringify([faces, pool.die, modifiers]), count, () => this.expanded(pool, 1, faces));
     const [early, keeps] = [modifiers.slice(0, firstKeep), modifiers.slice(firstKeep)];
-    if (early.some(({ kind }) => kind === "!") || !keeps.every(isKeep)) return this.spelled(pool, count, faces);
+    if (early.some(({ kind }) => kind === "!") || !keeps.every(isKeep)) return this.expanded(pool, count, faces);
 
     // Keeps and drops leave one run of ranks, counted from the highest.
-    let [from, to] = [0, count];
-    for (const { kind, amount } of keeps) {
-      const size = Math.min(amount, to - from);
-      if (kind === "kh") to = from + size;
-      else if (kind === "kl") from = to - size;
-      else if (kind === "dh") from += size;
-      else to -= size;
+    let ranks = { from: 0, to: count };
+    for (const keep of keeps) {
+      const kept = keptRanks(keep, ranks.to - ranks.from);
+      ranks = { from: ranks.from + kept.from, to: ranks.from + kept.to };
     }
-    const die = this.spelled({ ...pool, modifiers: early }, 1, faces);
+    const { from, to } = ranks;
+    const die = this.expanded({ ...pool, modifiers: early }, 1, faces);
+    // Counting from the nearer end has fewer ranks to follow.
     return count - from < to
-      ? this.maker.ranked(die, count, count - to, count - from, true)
-      : this.maker.ranked(die, count, from, to, false);
+      ? this.maker.ranked(die, count, { from: count - to, to: count - from }, "lowest")
+      : this.maker.ranked(die, count, { from, to }, "highest");
   }
 }

@@ -1,4 +1,5 @@
 import type { Budget } from "./budget.js";
+import { CELLS, COSTS } from "./costs.js";
 import { sumOf, type Weights } from "./weights.js";
 
 /** One state's chances of moving to each state of its component, and of leaving it. */
@@ -9,7 +10,10 @@ export interface Moves<W> {
 
 /**
  * Solves `visits = inflow + visits x moves` by removing states one at a time. Nothing is ever subtracted, so
- * rare exits keep their digits (Grassmann, Taksar and Heyman). `rows` is used up.
+ * rare exits keep their digits (Grassmann, Taksar and Heyman, 1985). `rows` is used up.
+ *
+ * Say that A goes to B or ends, half and half, and B always goes to A. Removing A leaves B ending half the time and otherwise
+ * staying put. So a soul that starts in A visits B 0.5 / 0.5 = 1 time, and A once at the start and once more from B.
  */
 export class Elimination<W> {
   /** The chance of not staying put, once the earlier states are gone. */
@@ -35,7 +39,7 @@ export class Elimination<W> {
         const other = rows[source]!;
         const share = weights.over(other.to.get(state)!, moving);
         const size = other.to.size;
-        budget.spend(10 + 5 * row.to.size);
+        budget.spend(COSTS.pivot + COSTS.pivotEntry * row.to.size);
         feeders.push([source, share]);
         other.to.delete(state);
         other.out = weights.add(other.out, weights.times(share, row.out));
@@ -44,7 +48,7 @@ export class Elimination<W> {
           other.to.set(target, before === undefined ? flow : weights.add(before, flow));
           if (before === undefined) sources[target]!.add(source);
         }
-        const cells = 12 * (other.to.size - size + 1);
+        const cells = CELLS.matrixEntry * (other.to.size - size + 1);
         budget.hold(cells);
         held += cells;
       }

@@ -1,9 +1,10 @@
-import { spellOutPools } from "../program/dice.js";
+import { expandPools } from "../program/dice.js";
 import { OverBudget } from "./budget.js";
 import { type Chain, ENDED } from "./chain.js";
 import { ClosedClass } from "./closed-class.js";
 import { componentsFrom } from "./components.js";
-import { Crowd, type Share } from "./crowd.js";
+import { COSTS } from "./costs.js";
+import { Distribution, type Share } from "./distribution.js";
 import { Elimination, type Moves } from "./eliminate.js";
 import { type Group, groupsOf, type Snapshot } from "./snapshot.js";
 import { Support } from "./support.js";
@@ -59,15 +60,17 @@ function explore<W>(chain: Chain<W>, edge: number[], quota: number): void {
 class Absorption<W> {
   /** The unexplored states, and the chance of reaching each. */
   readonly edge: { state: number; chance: number }[] = [];
-  private readonly inflow: Crowd<W>;
-  private readonly ended: Crowd<W>;
-  private readonly flow: Crowd<W>;
+  private readonly inflow: Distribution<W>;
+  private readonly ended: Distribution<W>;
+  private readonly flow: Distribution<W>;
   private readonly endless: Group<W>[] = [];
   private cut: number;
 
   constructor(private readonly chain: Chain<W>) {
-    const { weights } = chain.bench;
-    [this.inflow, this.ended, this.flow] = [this.crowd(), this.crowd(), this.crowd()];
+    const { weights } = chain.context;
+    this.inflow = this.distribution();
+    this.ended = this.distribution();
+    this.flow = this.distribution();
     this.cut = chain.start().cut;
     this.flow.addFlow({ chance: weights.one, sums: chain.summed.map(() => weights.zero) }, chain.start());
     this.deliver(new Map());
@@ -83,23 +86,25 @@ class Absorption<W> {
     const { chain } = this;
     const chance = this.edge.reduce((sum, one) => sum + one.chance, 0);
     const isBeyond = (state: number) => state !== ENDED && !chain.isExplored(state);
-    const sights = chain.sightOf.filter((_, outcome) => isBeyond(chain.stateOf[outcome]!));
+    const observations = chain.observationOf.filter((_, outcome) => isBeyond(chain.stateOf[outcome]!));
     return {
       groups: [...groupsOf(this.ended, true), ...this.endless],
       cut: this.cut + chance,
-      frontier: { chance, sights },
+      frontier: { chance, observations },
     };
   }
 
-  private crowd(): Crowd<W> {
-    return new Crowd(this.chain.bench.weights, this.chain.summed.length);
+  private distribution(): Distribution<W> {
+    return new Distribution(this.chain.context.weights, this.chain.summed.length);
   }
 
   private successors(state: number): number[] {
     const { chain } = this;
     if (!chain.isExplored(state)) return [];
     const { outcomes } = chain.next(state);
-    chain.bench.budget.spend(150 + outcomes.length * (10 + 6 * chain.summed.length));
+    chain.context.budget.spend(
+      COSTS.componentState + outcomes.length * (COSTS.componentEdge + COSTS.componentSum * chain.summed.length),
+    );
     return Array.from(outcomes, (outcome) => chain.stateOf[outcome]!).filter((next) => next !== ENDED);
   }
 
@@ -108,7 +113,7 @@ class Absorption<W> {
     const { chain, flow } = this;
     for (const outcome of flow.members) {
       const state = chain.stateOf[outcome]!;
-      if (state === ENDED) this.ended.add(chain.sightOf[outcome]!, flow.get(outcome));
+      if (state === ENDED) this.ended.add(chain.observationOf[outcome]!, flow.get(outcome));
       else if (!inside.has(state)) this.inflow.add(state, flow.get(outcome));
     }
     flow.clear();
@@ -116,7 +121,7 @@ class Absorption<W> {
 
   private solve(states: number[]): void {
     const { chain, flow } = this;
-    const { weights, budget } = chain.bench;
+    const { weights, budget } = chain.context;
     const inside = new Map(states.map((state, index) => [state, index]));
     const leaves = (state: number) =>
       chain.next(state).outcomes.some((outcome) => !inside.has(chain.stateOf[outcome]!));
@@ -161,14 +166,14 @@ class Absorption<W> {
   /** Given long enough, even a roll that was cut as too rare would come up. So it must be proved to lead nowhere else. */
   private isSealed(states: number[]): boolean {
     const { chain } = this;
-    const focus = { program: spellOutPools(chain.focus.program), carried: chain.carried };
-    return new Support(focus, [], chain.bench.budget).isClosed(states.map((state) => chain.valuesOf(state)));
+    const sliced = { program: expandPools(chain.sliced.program), carried: chain.carried };
+    return new Support(sliced, [], chain.context.budget).isClosed(states.map((state) => chain.valuesOf(state)));
   }
 
   /** Souls that can neither end nor leave spread out in the long-run proportions. */
   private settle(states: number[], entering: Share<W>[], visits: W[]): void {
     const { chain, flow } = this;
-    const { weights } = chain.bench;
+    const { weights } = chain.context;
     const total = sumOf(weights, visits);
     const parts = visits.map((visit) => weights.over(visit, total));
     const mass = sumOf(
@@ -188,7 +193,7 @@ class Absorption<W> {
       this.endless.push({
         chance: flow.get(outcome).chance,
         sums,
-        sight: chain.sightOf[outcome]!,
+        observation: chain.observationOf[outcome]!,
         endedEarlier: false,
         endless,
       });

@@ -1,23 +1,32 @@
 import { binary, ONE, read, set, when, ZERO } from "../program/build.js";
 import { type Evaluator, evaluator } from "../program/evaluate.js";
 import { type Live, liveSet, membersOf, Slicer } from "../program/passes/slice.js";
-import { FATE, type Fault, type Range, type Step, type StepOf, type Value, type Variable } from "../program/program.js";
+import {
+  addVariable,
+  FATE,
+  type Range,
+  type Step,
+  type StepOf,
+  type Value,
+  type Variable,
+  type VariableInfo,
+} from "../program/program.js";
 import { Tuples } from "../program/tuples.js";
 import { rewrite, somePart } from "../program/walk.js";
 import type { Roll } from "./dice-odds.js";
 import { thresholdsOf } from "./thresholds.js";
 
-// Steps as a graph. Between stations nothing is left to chance; at each, paths that agree on every live variable merge.
+// Steps as a graph. Between merge points nothing is left to chance; at each, paths that agree on every live variable merge.
 
 export type Node =
   | { kind: "set"; variable: Variable; value: Evaluator; next: Node }
   | { kind: "if"; test: Evaluator; yes: Node; no: Node }
   | { kind: "switch"; subject: Evaluator; rows: { range: Range; next: Node }[]; otherwise: Node }
   | { kind: "fail"; step: StepOf<"fail"> }
-  | Station;
+  | MergePoint;
 
-export interface Station {
-  kind: "station";
+export interface MergePoint {
+  kind: "merge";
   live: Variable[];
   waiting: Tuples;
   /** One for each waiting tuple. */
@@ -30,16 +39,16 @@ export interface Station {
   next: Node | undefined;
 }
 
-export interface Circuit {
-  kind: "circuit";
-  head: Station;
+export interface Loop {
+  kind: "loop";
+  head: MergePoint;
   body: Schedule;
   step: StepOf<"loop">;
   isCounted: boolean;
 }
 
-/** Stations in an order in which every path meets them. */
-export type Schedule = (Station | Circuit)[];
+/** Merge points in an order in which every path meets them. */
+export type Schedule = (MergePoint | Loop)[];
 
 /** A switch with this many rows is worth a merge before it. */
 const LONG_SWITCH = 5;
@@ -47,14 +56,15 @@ const LONG_SWITCH = 5;
 const MANY_TO_ONE = new Set<Value["op"]>(["min", "max", "div", "mod", "pick", "eq", "ne", "lt", "le"]);
 
 export class Graph {
-  readonly variables: string[];
+  readonly variables: VariableInfo[];
   readonly entry: Node;
-  readonly exit: Station;
+  readonly exit: MergePoint;
   readonly schedule: Schedule = [];
-  /** The steps as they were linked, which hold each circuit's own. */
+  /** The steps as they were linked, which hold each loop's own. */
   readonly steps: Step[];
   private readonly slicer = new Slicer();
-  private readonly counted = new Set<Fault>();
+  /** The ids of the loops that had a count. */
+  private readonly counted = new Set<number>();
   private readonly labels = new Map<number, Node>();
   private readonly thresholds: (variable: Variable) => number[] | undefined;
   private ended: Node;
@@ -66,12 +76,12 @@ export class Graph {
   constructor(
     steps: Step[],
     after: Step[],
-    variables: string[],
+    variables: readonly VariableInfo[],
     results: Variable[],
     readonly summed: Variable[] = [],
   ) {
     this.variables = [...variables];
-    this.ended = this.exit = this.station(liveSet(results));
+    this.ended = this.exit = this.mergePoint(liveSet(results));
     const closing = this.slicer.slice(after, liveSet(results));
     const main = this.slicer.slice(
       rewrite(steps, (step) => this.withCounter(step)),
@@ -85,10 +95,10 @@ export class Graph {
     this.schedule.reverse();
   }
 
-  private station(live: Live, next?: Node, roll?: Roll): Station {
+  private mergePoint(live: Live, next?: Node, roll?: Roll): MergePoint {
     const variables = membersOf(live & ~liveSet(this.summed));
     return {
-      kind: "station",
+      kind: "merge",
       live: variables,
       waiting: new Tuples(variables.length),
       chances: [],
@@ -102,30 +112,29 @@ export class Graph {
   /** A counted loop's count is part of the state, so it gets a variable. */
   private withCounter(step: Step): Step[] {
     if (step.do !== "loop" || !step.times) return [step];
-    const left = this.variables.push("turns_left") - 1;
-    const fault = { ...step.fault };
-    this.counted.add(fault);
+    const left = addVariable(this.variables, "turns_left");
+    this.counted.add(step.id);
     const body = [
       ...when(binary("le", read(left), ZERO), [{ do: "leave", label: left }]),
       set(left, binary("sub", read(left), ONE)),
       ...step.body,
     ];
-    return [set(left, step.times), { do: "block", label: left, body: [{ do: "loop", times: undefined, body, fault }] }];
+    return [set(left, step.times), { do: "block", label: left, body: [{ ...step, times: undefined, body }] }];
   }
 
-  /** Links backwards, so `schedule` is filled last station first. */
+  /** Links backwards, so `schedule` is filled last merge point first. */
   private link(steps: Step[], next: Node, schedule: Schedule): Node {
     return steps.reduceRight((after, step) => this.linkStep(step, after, schedule), next);
   }
 
   private linkStep(step: Step, next: Node, schedule: Schedule): Node {
     const stop = (then: Node, roll?: Roll, live = this.slicer.liveBefore.get(step)!) =>
-      schedule[schedule.push(this.station(live, then, roll)) - 1] as Station;
+      schedule[schedule.push(this.mergePoint(live, then, roll)) - 1] as MergePoint;
     switch (step.do) {
       case "set": {
         const live = this.slicer.liveAfter.get(step)!;
         const forgets = (this.slicer.liveBefore.get(step)! & ~live) !== 0n;
-        const merges = forgets && next.kind !== "station" && somePart(step.value, ({ op }) => MANY_TO_ONE.has(op));
+        const merges = forgets && next.kind !== "merge" && somePart(step.value, ({ op }) => MANY_TO_ONE.has(op));
         return {
           kind: "set",
           variable: step.variable,
@@ -158,14 +167,14 @@ export class Graph {
         return rows.length >= LONG_SWITCH ? stop(node) : node;
       }
       case "loop": {
-        const [head, body] = [this.station(this.slicer.liveBefore.get(step)!), [] as Schedule];
+        const [head, body] = [this.mergePoint(this.slicer.liveBefore.get(step)!), [] as Schedule];
         head.next = this.link(step.body, head, body);
         schedule.push({
-          kind: "circuit",
+          kind: "loop",
           head,
           body: body.toReversed(),
           step,
-          isCounted: this.counted.has(step.fault),
+          isCounted: this.counted.has(step.id),
         });
         return head;
       }
@@ -178,7 +187,8 @@ export class Graph {
         return { kind: "set", variable: FATE, value: () => step.fate, next: this.ended };
       case "fail":
         return { kind: "fail", step };
-      default:
+      case "count":
+      case "note":
         return next;
     }
   }

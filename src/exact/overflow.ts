@@ -1,7 +1,7 @@
 import { MOST } from "../language/limits.js";
 import type { Variable } from "../program/program.js";
-import { upTo } from "../program/tuples.js";
 import { eachStep, somePart } from "../program/walk.js";
+import { upTo } from "../text/lists.js";
 import { Budget } from "./budget.js";
 import { type Chain, ENDED } from "./chain.js";
 import { componentsFrom } from "./components.js";
@@ -22,7 +22,7 @@ const NEGLIGIBLE = 1e-12;
 /** The states of the rules that an explored chain sums, and that may well overflow before the soul ends. */
 export function overflowing(chain: Chain<number>): Variable[] {
   const risky = new Set<Variable>();
-  eachStep(chain.focus.program.life, (step) => {
+  eachStep(chain.sliced.program.life, (step) => {
     if (step.do === "set" && somePart(step.value, (part) => "fault" in part && part.fault !== undefined))
       risky.add(step.variable);
   });

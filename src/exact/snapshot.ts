@@ -1,9 +1,9 @@
 import type { ClosedClass } from "./closed-class.js";
-import type { Crowd, Share } from "./crowd.js";
+import type { Distribution, Share } from "./distribution.js";
 
 /** Souls that look alike at some horizon. */
 export interface Group<W> extends Share<W> {
-  sight: number;
+  observation: number;
   /** They ended before the last life, so they have none of its marks or records. */
   endedEarlier: boolean;
   /** For souls that never end: the class that they stay in, and their state. Their `sums` are then not known. */
@@ -15,8 +15,8 @@ export interface Snapshot<W> {
   /** The chance of all souls that were not followed. */
   cut: number;
   /** Under `ever`, those of them that got past the explored states: their chance, and how they looked on the way out. */
-  frontier?: { chance: number; sights: number[] };
+  frontier?: { chance: number; observations: number[] };
 }
 
-export const groupsOf = <W>(bySight: Crowd<W>, endedEarlier: boolean): Group<W>[] =>
-  bySight.members.map((sight) => ({ ...bySight.get(sight), sight, endedEarlier }));
+export const groupsOf = <W>(byObservation: Distribution<W>, endedEarlier: boolean): Group<W>[] =>
+  byObservation.members.map((observation) => ({ ...byObservation.get(observation), observation, endedEarlier }));

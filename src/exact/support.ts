@@ -5,9 +5,10 @@ import { FATE, type Step, type Variable } from "../program/program.js";
 import { Tuples } from "../program/tuples.js";
 import { bodiesOf } from "../program/walk.js";
 import type { Budget } from "./budget.js";
-import type { Focus } from "./focus.js";
+import { COSTS } from "./costs.js";
 import { Graph } from "./graph.js";
-import { benchFor, Spreader } from "./spreader.js";
+import { contextFor, Propagator } from "./propagator.js";
+import type { SlicedProgram } from "./sliced-program.js";
 import { DOUBLES } from "./weights.js";
 
 // Every way that a soul can stand, however rare. The solver lists the likely ways one by one. Where it cuts a loop short,
@@ -43,35 +44,35 @@ const possibilitiesOf = ({ alive, ended }: Standing): Possibility[] => [
 ];
 
 export class Support {
-  private readonly setup: Spreader<number>;
-  private readonly life: Spreader<number>;
+  private readonly setup: Propagator<number>;
+  private readonly life: Propagator<number>;
   private readonly states: Tuples;
   private readonly outcomes: Tuples;
   private readonly listed: Possibility[] = [];
   private readonly successors: Possibility[][] = [];
 
-  /** The focus must have its pools spelled out, so that only loops are cut. */
+  /** The program must have its pools expanded, so that only loops are cut. */
   constructor(
-    private readonly focus: Pick<Focus, "program" | "carried">,
+    private readonly sliced: Pick<SlicedProgram, "program" | "carried">,
     watched: Variable[],
     private readonly budget: Budget,
   ) {
-    const { setup, life, after, variables } = focus.program;
-    const results = [...new Set([FATE, ...watched, ...focus.carried])];
-    const bench = benchFor(DOUBLES, budget);
-    this.setup = new Spreader(new Graph(setup, [], variables, results), bench);
-    this.life = new Spreader(new Graph(life, after, variables, results), bench);
-    this.states = new Tuples(focus.carried.length);
+    const { setup, life, after, variables } = sliced.program;
+    const results = [...new Set([FATE, ...watched, ...sliced.carried])];
+    const context = contextFor(DOUBLES, budget);
+    this.setup = new Propagator(new Graph(setup, [], variables, results), context);
+    this.life = new Propagator(new Graph(life, after, variables, results), context);
+    this.states = new Tuples(sliced.carried.length);
     this.outcomes = new Tuples(results.length);
   }
 
   /** For no lives, one life, two lives and so on: how the souls that rolled that life can stand after it. */
   *byLife(): Generator<Possibility[]> {
-    for (let now = this.spread(this.setup, [], [], []); ;) {
+    for (let now = this.propagate(this.setup, [], [], []); ;) {
       yield now;
       const { states, rest } = this.living(now);
       const blurred = this.analysed((analysis) =>
-        analysis.live(this.focus.program.life, this.focus.program.after, rest),
+        analysis.live(this.sliced.program.life, this.sliced.program.after, rest),
       );
       now = [...new Set(states.flatMap((state) => this.successorsOf(state))), ...blurred];
     }
@@ -79,19 +80,19 @@ export class Support {
 
   /** How a soul can stand after any number of lives. */
   ever(): Possibility[] {
-    const all = new Set(this.spread(this.setup, [], [], []));
+    const all = new Set(this.propagate(this.setup, [], [], []));
     let beyond: Path;
     for (const possibility of all) {
       const { states, rest } = this.living([possibility], this.states.size < MOST_STATES ? MOST_LISTED : 0);
       beyond = RangeEnv.join(beyond, rest);
       for (const state of states) for (const next of this.successorsOf(state)) all.add(next);
     }
-    return [...all, ...this.analysed((analysis) => analysis.lifetime(this.focus.program, beyond, MOST))];
+    return [...all, ...this.analysed((analysis) => analysis.lifetime(this.sliced.program, beyond, MOST))];
   }
 
   /** Whether a life that starts in one of these states surely leads to another of them. No other state may have been met yet. */
   isClosed(states: Int32Array[]): boolean {
-    const items = this.focus.carried.map((_, item) => item);
+    const items = this.sliced.carried.map((_, item) => item);
     const ids = states.map((values) => this.states.add(values, items));
     return ids.every((id) => {
       const next = this.successorsOf(id);
@@ -104,17 +105,17 @@ export class Support {
   private analysed(run: (analysis: RangeAnalysis) => Standing): Possibility[] {
     const analysis = new RangeAnalysis();
     const standing = run(analysis);
-    this.budget.spend(50 * analysis.visits);
+    this.budget.spend(COSTS.rangeStep * analysis.visits);
     return possibilitiesOf(standing);
   }
 
   /** The living among these: as states where they can be listed, and the rest by their ranges. */
   private living(possibilities: Possibility[], mostListed = MOST_LISTED): { states: number[]; rest: Path } {
-    const { carried } = this.focus;
+    const { carried } = this.sliced;
     const states = new Set<number>();
-    const frame = new Int32Array(this.focus.program.variables.length);
+    const frame = new Int32Array(this.sliced.program.variables.length);
     const list = (ranges: RangeEnv, item: number): void => {
-      this.budget.spend(2);
+      this.budget.spend(COSTS.listedState);
       if (item === carried.length) return void states.add(this.states.add(frame, carried));
       const [low, high] = ranges.get(carried[item]!) ?? [0, 0];
       for (let value = low; value <= high; value++) {
@@ -124,7 +125,7 @@ export class Support {
     };
     let rest: Path;
     for (const { ranges } of possibilities.filter(({ isAlive }) => isAlive)) {
-      this.budget.spend(20);
+      this.budget.spend(COSTS.possibility);
       const widths = carried.map((variable) => ranges.get(variable) ?? [0, 0]).map(([low, high]) => high - low + 1);
       if (widths.reduce((a, b) => a * b, 1) <= mostListed) list(ranges, 0);
       else rest = RangeEnv.join(rest, ranges);
@@ -133,24 +134,24 @@ export class Support {
   }
 
   private successorsOf(state: number): Possibility[] {
-    const { carried, program } = this.focus;
-    return (this.successors[state] ??= this.spread(this.life, program.after, carried, this.states.get(state)));
+    const { carried, program } = this.sliced;
+    return (this.successors[state] ??= this.propagate(this.life, program.after, carried, this.states.get(state)));
   }
 
-  private spread(
-    spreader: Spreader<number>,
+  private propagate(
+    propagator: Propagator<number>,
     after: Step[],
     variables: Variable[],
     values: ArrayLike<number>,
   ): Possibility[] {
-    const { steps, exit } = spreader.graph;
+    const { steps, exit } = propagator.graph;
     const cuts = new Map<Step, Path>();
-    spreader.onCut = (loop, ranges) => cuts.set(loop, RangeEnv.join(cuts.get(loop), ranges));
-    const { rows, chances } = spreader.spread(variables, values);
+    propagator.onCut = (loop, ranges) => cuts.set(loop, RangeEnv.join(cuts.get(loop), ranges));
+    const { rows, chances } = propagator.propagate(variables, values);
     const items = exit.live.map((_, item) => item);
     const listed = chances.map((_, row) => {
       const tuple = rows.subarray(row * items.length, (row + 1) * items.length);
-      this.budget.spend(10 + 10 * items.length);
+      this.budget.spend(COSTS.possibilityVariable * (1 + items.length));
       return (this.listed[this.outcomes.add(tuple, items)] ??= {
         ranges: RangeEnv.of(exit.live, (item) => [tuple[item]!, tuple[item]!]),
         isAlive: tuple[exit.live.indexOf(FATE)] === 0,

@@ -1,6 +1,7 @@
 import type { Place } from "../language/diagnostic.js";
-import type { Budget } from "./budget.js";
 import { bitsOf, type Fraction, fraction, over, plus, times, toNumber } from "../program/fraction.js";
+import type { Budget } from "./budget.js";
+import { COSTS } from "./costs.js";
 
 /** The arithmetic of chances. The solver is written once, for any of these. */
 export interface Weights<W> {
@@ -31,7 +32,8 @@ const SAMPLE = 16;
 export function fractions(budget: Budget): Weights<Fraction> {
   let calls = 0;
   const charged = (result: Fraction) => {
-    if (++calls % SAMPLE === 0) budget.spend(SAMPLE * (20 + (bitsOf(result.bottom) / 32) ** 1.4));
+    if (++calls % SAMPLE === 0)
+      budget.spend(SAMPLE * (COSTS.fraction + (bitsOf(result.bottom) / 32) ** COSTS.productPower));
     return result;
   };
   return {
@@ -41,7 +43,7 @@ export function fractions(budget: Budget): Weights<Fraction> {
     add: (a, b) => charged(plus(a, b)),
     times: (a, b) => charged(times(a, b)),
     over: (a, b) => {
-      budget.spend(20 + ((bitsOf(a.bottom) + bitsOf(b.bottom)) / 4) ** 1.7);
+      budget.spend(COSTS.fraction + ((bitsOf(a.bottom) + bitsOf(b.bottom)) / 4) ** COSTS.quotientPower);
       return over(a, b);
     },
     toNumber,

@@ -1,4 +1,4 @@
-import type { Answer } from "../questions/answer.js";
+import type { Answer } from "../answer/answer.js";
 
 /** A chart as plain data. It can be cloned, stored as JSON, and drawn by either renderer. */
 export interface Figure {

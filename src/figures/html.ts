@@ -1,5 +1,5 @@
 import { tableAsCsv } from "../output/csv.js";
-import { escapeHtml } from "../output/escape.js";
+import { escapeHtml } from "../text/escape.js";
 import { type Table, tableAsHtml } from "../output/table.js";
 import type { Figure } from "./figure.js";
 import { figureData, figureTable } from "./numbers.js";

@@ -1,6 +1,6 @@
 import { ASSUMING } from "../output/answers.js";
-import type { Answer } from "../questions/answer.js";
-import { sayCounted, sayMethod } from "../questions/say.js";
+import type { Answer } from "../answer/answer.js";
+import { sayCounted, sayMethod } from "../output/numbers.js";
 
 /** How these answers were computed, as a sentence. */
 export function sayHow(answers: Answer[]): string {

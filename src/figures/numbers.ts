@@ -1,5 +1,5 @@
 import type { Cell, Table } from "../output/table.js";
-import { sayFigure, sayInterval, sayNumber } from "../questions/say.js";
+import { sayFigure, sayInterval, sayNumber } from "../output/numbers.js";
 import { type Band, byX, type Figure, type Point, type Series, xsOf } from "./figure.js";
 import { sayX } from "./layout/axes.js";
 

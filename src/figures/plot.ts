@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { escapeHtml } from "../output/escape.js";
+import { escapeHtml } from "../text/escape.js";
 import { altText } from "./alt-text.js";
 import type { Figure } from "./figure.js";
 import { layOut, type Size } from "./layout/lay-out.js";

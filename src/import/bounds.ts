@@ -19,7 +19,12 @@ export interface Bounds {
  */
 export function tunableBounds({ roll, rows, overlaps }: RollTable, marks: Map<Row, string>, names: Names): Bounds {
   if (overlaps)
-    refuse("These rows overlap, so there are no bounds between them to tune.", undefined, "Leave out `--tunable`.");
+    refuse(
+      "These rows overlap, so there are no bounds between them to tune.",
+      undefined,
+      "Leave out `--tunable`.",
+      "not-tunable",
+    );
   const stretches = stretchesOf(rows);
   const offersBetween = (below: Stretch, above: Stretch | undefined): number[] => {
     if (!above || valuesIn(roll, [below.span[1] + 1, above.span[0] - 1]).length > 0) return [];
@@ -49,6 +54,6 @@ export function tunableBounds({ roll, rows, overlaps }: RollTable, marks: Map<Ro
     bounds.ranges.get(row)!.push(top || below ? range : showSpan(span));
   });
   if (bounds.settings.length === 0)
-    refuse("No two rows meet, so there are no bounds to tune.", undefined, "Leave out `--tunable`.");
+    refuse("No two rows meet, so there are no bounds to tune.", undefined, "Leave out `--tunable`.", "not-tunable");
   return bounds;
 }

@@ -42,6 +42,7 @@ function fromHeader(named: NamedRoll[], rows: readonly Row[]): Chosen {
       `Cannot tell the roll: the header names ${listed(some.map(({ dice }) => dice))}.`,
       some[0]!.heading.place,
       ASK_FOR_ROLL,
+      "name-roll",
     );
   if (named.length > MOST_NAMED) refuseSeveral(named);
   const [low, high] = extentOfRows(rows);
@@ -61,6 +62,7 @@ function fromHeader(named: NamedRoll[], rows: readonly Row[]): Chosen {
       `This row has ${showSpans(stray.spans)}, beyond what the ${dice} on line ${line} can give.`,
       stray.place,
       `Correct the row, or name the roll: \`--roll "${dice}"\` keeps the row as it is.`,
+      "name-roll",
     );
   const notes = [`The roll is ${dice}, from line ${line}.`];
   if (fromZero) notes.push(`The rows run from 0 to ${high}, so the die is read that way, as ${roll.dice}.`);
@@ -95,10 +97,11 @@ function fromRows(rows: readonly Row[]): Chosen {
       `Cannot tell the roll: no header names one, and ${isOpen ? "this row is open-ended" : `no usual roll gives ${showSpan(extent)}`}.`,
       stretches.at(extent[1] === Infinity ? -1 : 0)!.row.place,
       ASK_FOR_ROLL,
+      "name-roll",
     );
   }
   refuseRowWithinRow(rows, extent[1] + 1);
-  const note = `No header names the roll. The rows run from ${extent[0]} to ${extent[1]}, so it is taken to be ${dice}; \`--roll\` names another.`;
+  const note = `No header names the roll. The rows run from ${extent[0]} to ${extent[1]}, so it is taken to be ${dice}. To use another, name it above the rows.`;
   return { roll: rollOf(dice, stretchesOf(rows).at(-1)!.row.place), notes: [note] };
 }
 
@@ -113,5 +116,6 @@ function refuseRowWithinRow(rows: readonly Row[], next: number): void {
       `This line seems to hold a row for ${next} as well.`,
       row.place,
       "Put each row on its own line. If it is all one row, name the roll with `--roll`.",
+      "name-roll",
     );
 }

@@ -88,6 +88,7 @@ export function checkGaps(roll: Roll, rows: readonly Row[]): void {
     `There is a gap: no row covers ${listed(gaps.map(showSpan))}, which ${roll.dice} can give.`,
     beside.row.place,
     "Add a row or widen one, or name another roll with `--roll`.",
+    "name-roll",
   );
   problems.raise();
 }

@@ -17,6 +17,7 @@ export function fromFoundryFormula(formula: string): string {
       `Cannot translate \`${part.slice(0, 40)}\` in Foundry's formula \`${formula.slice(0, 60)}\`.`,
       undefined,
       "Write the roll in Bardo's own dice, as in `--roll 2d6`.",
+      "name-roll",
     );
   if (formula.length > 200) cannot(formula);
   const text = formula.toLowerCase().replace(/\[[^[\]]*\]/g, "");

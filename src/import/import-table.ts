@@ -1,6 +1,7 @@
 import { refuse } from "../language/diagnostic.js";
-import { grouped, LIMITS } from "../language/limits.js";
+import { LIMITS } from "../language/limits.js";
 import { linesOf } from "../language/outline.js";
+import { grouped } from "../text/numbers.js";
 import { tidy } from "./plain.js";
 import { merged, showSpans } from "./ranges.js";
 import { readFoundry } from "./read-foundry.js";

@@ -90,7 +90,12 @@ export function readFoundry(text: string, file: string, given: Roll | undefined)
   const roll = given ?? rollOf(dice);
   if (!given && formula.trim()) notes.push(`The roll is ${dice}, from the table's formula.`);
   if (chanceOfRows(roll, rows) < LEAST_CHANCE)
-    refuse(`${dice} never or hardly ever lands on a row of ${file}.`, undefined, "Name another roll with `--roll`.");
+    refuse(
+      `${dice} never or hardly ever lands on a row of ${file}.`,
+      undefined,
+      "Name another roll with `--roll`.",
+      "name-roll",
+    );
 
   const gaps = gapsOf(roll, rows).map(showSpan);
   const shared = merged(overlapsOf(rows).map((overlap) => overlap.shared)).map(showSpan);

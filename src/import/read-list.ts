@@ -58,6 +58,7 @@ export function readList(all: readonly TextLine[], file: string, given: Roll | u
       "These rows end in numbers, which may be their odds.",
       counted[0]!.place,
       "Start each row with its range or a percentage. If they are equally likely, name the die with `--roll`.",
+      "name-roll",
     );
   if (!given) refuseRollInWords(headings);
   const [named] = rollsNamedIn(headings);

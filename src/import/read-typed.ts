@@ -1,6 +1,6 @@
 import { BardoError, type Place, refuse } from "../language/diagnostic.js";
-import { grouped } from "../language/limits.js";
 import { linesOf } from "../language/outline.js";
+import { grouped } from "../text/numbers.js";
 import { cellLines, SEPARATORS } from "./cells.js";
 import { chooseRoll } from "./choose-roll.js";
 import { isRow } from "./columns.js";
@@ -26,7 +26,8 @@ function placesOf(source: string, file: string): Place[] {
   const sources = linesOf(source);
   if (sources.length > IMPORT_LIMITS.lines)
     refuse(`${file} has more than the limit of ${grouped(IMPORT_LIMITS.lines)} lines.`);
-  if (isRules(sources)) refuse(`${file} holds rules already, not a roll table.`, undefined, "Try `bardo odds` on it.");
+  if (isRules(sources))
+    refuse(`${file} holds rules already, not a roll table.`, undefined, "Try `bardo odds` on it.", "open-as-rules");
   return sources.map((line, index) => {
     const place = lineAt(file, index + 1, line);
     if (line.length > IMPORT_LIMITS.lineCharacters)
@@ -123,5 +124,6 @@ function refuseDisagreement(table: RollTable, other: RollTable): void {
       `This row's range could be ${ours.get(row.place!.line)} or ${theirs.get(row.place!.line) ?? "part of the text"}.`,
       row.place,
       "Put a colon after the range, or name the roll with `--roll`.",
+      "name-roll",
     );
 }

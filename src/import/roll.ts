@@ -1,8 +1,8 @@
 import { BardoError, type Place, refuse, textAt } from "../language/diagnostic.js";
 import { parseExpression } from "../language/parse-expression.js";
 import { parseWhole } from "../language/parse-question.js";
-import { parseQuestions, sittingsFor } from "../questions/ask.js";
-import { type System, systemFrom } from "../questions/system.js";
+import { parseQuestions, batchesFor } from "../answer/ask.js";
+import { type System, systemFrom } from "../system/system.js";
 import type { Roll } from "./table.js";
 
 export const ASK_FOR_ROLL = "Say what to roll, as in `--roll 2d6`.";
@@ -16,13 +16,18 @@ export function rollOf(text: string, place?: Place): Roll {
     const dice = textAt(parseWhole(text, "roll", parseExpression).place);
     const system = systemOfText(`rebirth: record total_rolled = ${dice}`, "roll");
     const requests = parseQuestions(["distribution(total_rolled)"]).map((question) => ({ question }));
-    const { sitting } = sittingsFor(system, requests, { fractions: false })[0]!;
-    if (sitting.solve().needsDice) refuse("It has too many totals to check against the rows.");
-    const outcomes = sitting.answers(0)[0]!.distribution ?? refuse("It gives no total.");
+    const { batch } = batchesFor(system, requests, { fractions: false })[0]!;
+    if (batch.solve().needsDice) refuse("It has too many totals to check against the rows.");
+    const outcomes = batch.answers(0)[0]!.distribution ?? refuse("It gives no total.");
     return { dice, values: outcomes.map(({ value }) => Number(value)), chances: outcomes.map(({ chance }) => chance) };
   } catch (error) {
     if (!(error instanceof BardoError)) throw error;
     const { message, hint } = error.diagnostics[0]!;
-    return refuse(`Cannot roll \`${text.slice(0, 60)}\`. ${message}`, place, hint ?? ASK_FOR_ROLL);
+    return refuse(
+      `Cannot roll \`${text.slice(0, 60)}\`. ${message}`,
+      place,
+      hint ?? ASK_FOR_ROLL,
+      hint ? undefined : "name-roll",
+    );
   }
 }

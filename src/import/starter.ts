@@ -1,8 +1,9 @@
-import { printable, textAt } from "../language/diagnostic.js";
+import { textAt } from "../language/diagnostic.js";
 import { applyChanges } from "../language/settings.js";
 import { namedOf } from "../language/syntax.js";
 import { quote } from "../language/words.js";
-import type { System } from "../questions/system.js";
+import type { System } from "../system/system.js";
+import { printable } from "../text/escape.js";
 
 /** A small whole system that shows each kind of line once. */
 export const starterRules = (title: string): string => `system ${quote(title)}

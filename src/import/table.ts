@@ -1,5 +1,5 @@
 import type { Place } from "../language/diagnostic.js";
-import { grouped } from "../language/limits.js";
+import { grouped } from "../text/numbers.js";
 
 export const IMPORT_LIMITS = {
   typedCharacters: 1_000_000,

@@ -1,13 +1,22 @@
+import { grouped } from "../text/numbers.js";
 import { BardoError, type Place, Problems, refuse } from "./diagnostic.js";
-import { grouped, LIMITS } from "./limits.js";
+import { LIMITS } from "./limits.js";
 import { parseFile } from "./parse-file.js";
-import { type Name, type Named, namedOf, type Rules, type RulesFile, type Source, statementsIn } from "./syntax.js";
+import {
+  type Declarations,
+  type Name,
+  type Named,
+  namedOf,
+  type RulesFile,
+  type Source,
+  statementsIn,
+} from "./syntax.js";
 
 /** Finds what `extends "name"` means in the file `from`, or refuses. */
 export type FindBase = (name: string, from: string) => Source;
 
 /** Parses a file and its bases, and gathers their one set of names. */
-export function assemble(source: Source, findBase: FindBase): Rules {
+export function assemble(source: Source, findBase: FindBase): Declarations {
   const sources = [source];
   const files = [parseFile(source)];
   for (let base; (base = files.at(-1)!.base);) {
@@ -30,7 +39,7 @@ export function assemble(source: Source, findBase: FindBase): Rules {
       undefined,
       "Add `rebirth:`, and under it what happens at each death.",
     );
-  const rules: Rules = {
+  const rules: Declarations = {
     title: files[0]!.title ?? source.file.replace(/^.*[\\/]|\.rules$/gi, ""),
     about: files.find((file) => file.about.length > 0)?.about ?? [],
     names: merge(files, (file) => file.named, problems),
@@ -81,13 +90,14 @@ function merge<T extends { name: Name }>(files: RulesFile[], pick: (file: RulesF
   return merged;
 }
 
-export function clash(name: Name, earlier: Named): Parameters<typeof refuse> {
+/** The problem of declaring a name that is taken. */
+export function clash(name: Name, earlier: Named): Parameters<Problems["add"]> {
   const { file, line } = earlier.name.place;
   const where = file === name.place.file ? `line ${line}` : `${file}, line ${line}`;
   return [`\`${name.text}\` is already the name of a ${earlier.kind} (${where}).`, name.place, "Choose another name."];
 }
 
-function gatherMarksAndRecords(rules: Rules, problems: Problems): void {
+function gatherMarksAndRecords(rules: Declarations, problems: Problems): void {
   for (const statement of statementsIn([...namedOf(rules, "def").flatMap((def) => def.body), ...rules.rebirth])) {
     if (statement.kind !== "mark" && statement.kind !== "record") continue;
     const { kind, name, label } = statement;
@@ -99,7 +109,7 @@ function gatherMarksAndRecords(rules: Rules, problems: Problems): void {
 }
 
 /** An `in` list declares choices when it holds only bare names that mean nothing else. */
-function gatherChoices(rules: Rules, problems: Problems): void {
+function gatherChoices(rules: Declarations, problems: Problems): void {
   for (const named of [...namedOf(rules, "setting"), ...namedOf(rules, "state")]) {
     const names = named.offers.flatMap((offer) =>
       offer.kind === "name" && offer.name.key !== "lives" ? [offer.name] : [],

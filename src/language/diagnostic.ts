@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { printable } from "../text/escape.js";
 
 /** A stretch of one line. `line` and `column` start at 1; `source` is the whole line. */
 export interface Place {
@@ -13,7 +14,11 @@ export interface Diagnostic {
   message: string;
   place?: Place | undefined;
   hint?: string | undefined;
+  /** Set if the hint names an option of the command line, so that another interface can give its own. */
+  remedy?: Remedy;
 }
+
+export type Remedy = "simulate" | "no-fractions" | "name-setting" | "name-roll" | "not-tunable" | "open-as-rules";
 
 const MOST_SHOWN = 20;
 
@@ -30,17 +35,30 @@ export class BardoError extends Error {
   }
 }
 
-export function refuse(message: string, place?: Place, hint?: string): never {
-  throw new BardoError([{ message, place, hint }]);
+/** Throws one error in the input. */
+export function refuse(message: string, place?: Place, hint?: string, remedy?: Remedy): never {
+  throw new BardoError([{ message, place, hint, ...(remedy && { remedy }) }]);
 }
 
 /** Gathers diagnostics, so that a designer sees several at a time. */
 export class Problems {
   private readonly found = new Map<string, Diagnostic>();
 
-  add(message: string, place?: Place, hint?: string): void {
-    this.found.set(`${place?.file}:${place?.line}:${place?.column}:${message}`, { message, place, hint });
-    if (this.found.size >= 200) this.raise();
+  /** It raises them as soon as it has `most`. */
+  constructor(private readonly most = 200) {}
+
+  get isEmpty(): boolean {
+    return this.found.size === 0;
+  }
+
+  add(message: string, place?: Place, hint?: string, remedy?: Remedy): void {
+    this.note({ message, place, hint, ...(remedy && { remedy }) });
+  }
+
+  private note(diagnostic: Diagnostic): void {
+    const { place, message } = diagnostic;
+    this.found.set(`${place?.file}:${place?.line}:${place?.column}:${message}`, diagnostic);
+    if (this.found.size >= this.most) this.raise();
   }
 
   /** Runs `work`; if it refuses, notes why and carries on. */
@@ -49,7 +67,7 @@ export class Problems {
       return work();
     } catch (error) {
       if (!(error instanceof BardoError)) throw error;
-      for (const { message, place, hint } of error.diagnostics) this.add(message, place, hint);
+      for (const diagnostic of error.diagnostics) this.note(diagnostic);
       return undefined;
     }
   }
@@ -61,9 +79,6 @@ export class Problems {
 }
 
 export const textAt = ({ source, column, length }: Place): string => source.slice(column - 1, column - 1 + length);
-
-/** Control characters in a user's text must not reach a terminal as commands. */
-export const printable = (text: string): string => text.replace(/\p{Cc}/gu, " ");
 
 export function showDiagnostic({ message, place, hint }: Diagnostic, level = "error"): string {
   const where = place ? `${place.file}:${place.line}:${place.column}: ` : "";

@@ -34,5 +34,3 @@ export const LIMITS = {
 
 export const LEAST = -(2 ** 31);
 export const MOST = 2 ** 31 - 1;
-
-export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ",");

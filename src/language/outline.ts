@@ -1,6 +1,7 @@
+import { grouped } from "../text/numbers.js";
 import { Cursor } from "./cursor.js";
 import { type Problems, refuse } from "./diagnostic.js";
-import { grouped, LIMITS } from "./limits.js";
+import { LIMITS } from "./limits.js";
 import type { Source } from "./syntax.js";
 
 /** A line, with the lines indented under it. */

@@ -1,14 +1,15 @@
+import { grouped } from "../text/numbers.js";
 import { type Cursor, MINUS } from "./cursor.js";
 import { refuse } from "./diagnostic.js";
-import { grouped, LEAST, MOST } from "./limits.js";
+import { LEAST, MOST } from "./limits.js";
 import { parseDice } from "./parse-dice.js";
-import type { Comparison, Expression, Operator } from "./syntax.js";
+import type { ComparisonOperator, Expression, Operator } from "./syntax.js";
 import { DICE, KEYWORDS } from "./words.js";
 
 type Parse = (cursor: Cursor) => Expression;
 
 const COMPARISON = /[=!<>]=|[=<>≤≥≠]/y;
-const SPELLINGS: Record<string, Comparison> = { "=": "==", "≤": "<=", "≥": ">=", "≠": "!=" };
+const SPELLINGS: Record<string, ComparisonOperator> = { "=": "==", "≤": "<=", "≥": ">=", "≠": "!=" };
 /** `x` multiplies where an operator is due, also when it touches a number or dice: `1d10x10`. */
 const TIMES = /[*×]|x(?=\d|d[\d%(]|[^\p{L}\p{M}_]|$)/iuy;
 
@@ -47,7 +48,13 @@ function comparison(cursor: Cursor): Expression {
   const right = sum(cursor);
   if (cursor.sees(COMPARISON))
     refuse("Comparisons cannot be chained.", cursor.next(), "Join two with `and`, as in `1 <= level and level <= 6`.");
-  return { kind: "binary", operator: SPELLINGS[sign] ?? (sign as Comparison), left, right, place: cursor.since(from) };
+  return {
+    kind: "binary",
+    operator: SPELLINGS[sign] ?? (sign as ComparisonOperator),
+    left,
+    right,
+    place: cursor.since(from),
+  };
 }
 
 function unary(cursor: Cursor): Expression {
@@ -92,7 +99,7 @@ export function parseWord(cursor: Cursor): Expression {
       cursor.sees(/["“]/y) && "Text in quotes is only for labels; a choice is a bare name.",
     );
   const name = cursor.name("a name");
-  if (KEYWORDS.has(word)) return { kind: "number", value: Number(word === "true"), place: name.place };
+  if (KEYWORDS.has(word)) return { kind: "number", value: Number(word === "true"), isTruth: true, place: name.place };
   if (cursor.take(/\[/y)) {
     const index = cursor.nested(() => parseExpression(cursor));
     cursor.need(/]/y, "`]`");

@@ -8,10 +8,17 @@ import { parseBlock, parseValue } from "./parse-statement.js";
 import type { Expression, Named, Offer, RulesFile, Source, Variant } from "./syntax.js";
 import { DECLARATION_WORDS, STATEMENT_WORDS } from "./words.js";
 
-export function parseFile(source: Source): RulesFile {
-  const problems = new Problems();
+/** The tree of one file. A line that cannot be read is noted in `problems`, and left out. */
+export function parseLeniently(source: Source, problems: Problems): RulesFile {
   const file: RulesFile = { about: [], named: [], variants: [], expectations: [] };
   for (const line of outline(source, problems)) problems.attempt(() => parseDeclaration(line, file, problems));
+  return file;
+}
+
+/** The tree of one file, or else all its errors. */
+export function parseFile(source: Source): RulesFile {
+  const problems = new Problems();
+  const file = parseLeniently(source, problems);
   problems.raise();
   return file;
 }

@@ -1,6 +1,7 @@
+import { grouped } from "../text/numbers.js";
 import { Cursor, MINUS } from "./cursor.js";
 import { didYouMean, refuse, textAt } from "./diagnostic.js";
-import { grouped, LIMITS } from "./limits.js";
+import { LIMITS } from "./limits.js";
 import { parseCommaList, parseExpression } from "./parse-expression.js";
 import { parseValue } from "./parse-statement.js";
 import type { Change, Claim, Expectation, Question } from "./syntax.js";

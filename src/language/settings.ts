@@ -1,5 +1,7 @@
+import { evenSpread } from "../text/lists.js";
+import { grouped } from "../text/numbers.js";
 import { refuse, suggestOneOf, textAt } from "./diagnostic.js";
-import { grouped, LIMITS } from "./limits.js";
+import { LIMITS } from "./limits.js";
 import { type Change, type Expression, type Name, type NamedOf, namedOf, type Offer, type Rules } from "./syntax.js";
 
 /** The settings that differ from their declarations, by key. */
@@ -56,10 +58,7 @@ export function listOffers(offers: Offer[], most?: number): string[] {
       offers[0]!.place,
       "Take bigger steps, as in `0..100:5`.",
     );
-  const length = Math.min(count, most ?? count);
-  return Array.from({ length }, (_, index) =>
-    offerAt(offers, Math.round((index * (count - 1)) / Math.max(1, length - 1))),
-  );
+  return evenSpread(count, most ?? count).map((index) => offerAt(offers, index));
 }
 
 function offerAt(offers: Offer[], index: number): string {

@@ -7,8 +7,8 @@ export interface Name {
   place: Place;
 }
 
-export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=";
-export type Operator = Comparison | "+" | "-" | "*" | "/" | "mod" | "and" | "or";
+export type ComparisonOperator = "==" | "!=" | "<" | "<=" | ">" | ">=";
+export type Operator = ComparisonOperator | "+" | "-" | "*" | "/" | "mod" | "and" | "or";
 export type Die = "plain" | "fudge" | "d66" | "d666";
 
 export type Modifier<Amount> =
@@ -17,7 +17,7 @@ export type Modifier<Amount> =
   | { kind: "ro" | "rr" | "cs"; test: "=" | "<=" | ">="; amount: Amount };
 
 export type Expression = { place: Place } & (
-  | { kind: "number"; value: number }
+  | { kind: "number"; value: number; isTruth?: boolean }
   | { kind: "decimal"; digits: string }
   | { kind: "name"; name: Name }
   | { kind: "item"; name: Name; index: Expression }
@@ -142,7 +142,7 @@ export interface RulesFile {
 }
 
 /** A file merged with those that it extends. */
-export interface Rules {
+export interface Declarations {
   title: string;
   about: string[];
   names: Map<string, Named>;
@@ -153,19 +153,46 @@ export interface Rules {
   sources: Source[];
 }
 
-export function namedOf<Kind extends Named["kind"]>(rules: Rules, kind: Kind): NamedOf<Kind>[] {
+/** Declarations whose names are resolved. A name that is not local means what `names` has under its key. */
+export interface Rules extends Declarations {
+  /** From each mention of a `let`, a loop's counter or a `def`'s argument, to the name that declares it. */
+  locals: Map<Name, Name>;
+}
+
+/** The declarations of one kind, in order. */
+export function namedOf<Kind extends Named["kind"]>(rules: Pick<Declarations, "names">, kind: Kind): NamedOf<Kind>[] {
   return [...rules.names.values()].filter((named): named is NamedOf<Kind> => named.kind === kind);
+}
+
+/** The blocks directly inside a statement. */
+export function blocksOf(statement: Statement): Statement[][] {
+  switch (statement.kind) {
+    case "if":
+      return statement.branches.map(({ body }) => body);
+    case "on":
+      return statement.rows.map(({ body }) => body);
+    case "repeat":
+    case "for":
+    case "while":
+      return [statement.body];
+    case "let":
+    case "assign":
+    case "mark":
+    case "record":
+    case "end":
+    case "return":
+    case "run":
+    case "pass":
+      return [];
+  }
 }
 
 /** Every statement in `body`, at any depth, in reading order. */
 export function statementsIn(body: Statement[]): Statement[] {
-  return body.flatMap((statement) => {
-    if (statement.kind === "if") return [statement, ...statement.branches.flatMap((one) => statementsIn(one.body))];
-    if (statement.kind === "on") return [statement, ...statement.rows.flatMap((row) => statementsIn(row.body))];
-    return "body" in statement ? [statement, ...statementsIn(statement.body)] : [statement];
-  });
+  return body.flatMap((statement) => [statement, ...blocksOf(statement).flatMap(statementsIn)]);
 }
 
+/** The expressions directly inside an expression. */
 export function partsOf(expression: Expression): Expression[] {
   switch (expression.kind) {
     case "item":
@@ -178,8 +205,22 @@ export function partsOf(expression: Expression): Expression[] {
     case "binary":
       return [expression.left, expression.right];
     case "dice":
-      return [expression.count, expression.faces];
-    default:
+      return [
+        expression.count,
+        expression.faces,
+        ...expression.modifiers.flatMap((one) => ("amount" in one ? [one.amount] : [])),
+      ];
+    case "number":
+    case "decimal":
+    case "name":
       return [];
   }
 }
+
+export interface Labelled {
+  name: string;
+  /** The declared label, or else the name. */
+  label: string;
+}
+
+export const labelled = ({ name, label }: Named): Labelled => ({ name: name.text, label: label ?? name.text });

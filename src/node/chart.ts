@@ -6,9 +6,9 @@ import { figureTable } from "../figures/numbers.js";
 import { THEMES } from "../figures/palette.js";
 import { figureAsVegaLite, type SpecOptions } from "../figures/vega-lite.js";
 import { refuse } from "../language/diagnostic.js";
-import { escapeHtml } from "../output/escape.js";
+import { escapeHtml } from "../text/escape.js";
 import { tableAsHtml } from "../output/table.js";
-import { needWhole } from "../questions/options.js";
+import { needWhole } from "../answer/options.js";
 import type { Stamp } from "./stamp.js";
 import { checkDestinations, writeFiles, type WriteOptions } from "./write.js";
 

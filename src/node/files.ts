@@ -2,10 +2,8 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { createRequire } from "node:module";
 import { getSystemErrorMap } from "node:util";
 import { refuse } from "../language/diagnostic.js";
-import { grouped } from "../language/limits.js";
+import { grouped } from "../text/numbers.js";
 
-const require = createRequire(import.meta.url);
-const ENCODINGS = ["ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"];
 const MOST_BYTES = 32_000_000;
 
 /** Runs file work, and turns the system's refusal into a message. */
@@ -19,13 +17,9 @@ export function onFile<T>(verb: string, path: string, work: () => T): T {
   }
 }
 
-/** UTF-8, UTF-16 or Windows-1252. chardet says "UTF-16" for either BOM, which iconv-lite 0.7 reads and 1.x ignores. */
-export function decode(bytes: Buffer): string {
-  const { chardet } = require("jschardet") as typeof import("jschardet");
-  const iconv = require("iconv-lite") as typeof import("iconv-lite");
-  const { encoding } = chardet.detect(bytes, { includeEncodings: ENCODINGS, maxBytes: bytes.length + 1 });
-  return iconv.decode(bytes, encoding ?? "UTF-8");
-}
+/** The decoder is loaded at first use, from the built file also when this one runs from source. */
+const decode = (bytes: Uint8Array): string =>
+  (createRequire(import.meta.url)("../../dist/text/decode.js") as typeof import("../text/decode.js")).decode(bytes);
 
 const refuseAsTooLarge = (what: string) => refuse(`${what} is larger than the limit of ${grouped(MOST_BYTES)} bytes.`);
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync } from "node:fs";
-import { check, type Checked, type CheckOptions } from "../balance/check.js";
+import { check, type Checked, type CheckOptions } from "../check/check.js";
 import { refuse } from "../language/diagnostic.js";
-import type { System } from "../questions/system.js";
+import type { System } from "../system/system.js";
 import { onFile, readText } from "./files.js";
 import { followLinks, pathOf, shortPath } from "./load.js";
 import { writeFiles } from "./write.js";

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, normalize, relative, resolve } from "node:pa
 import { fileURLToPath } from "node:url";
 import { didYouMean, refuse } from "../language/diagnostic.js";
 import type { Source } from "../language/syntax.js";
-import { type Choices, type System, systemFrom, vary } from "../questions/system.js";
+import { type Choices, type System, systemFrom, vary } from "../system/system.js";
 import { readText } from "./files.js";
 
 const BUNDLED = fileURLToPath(new URL("../../rules/", import.meta.url));

@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import type { Piscina } from "piscina";
-import type { Workers } from "../balance/errands.js";
+import type { WorkerPool } from "../answer/jobs.js";
 import { BardoError } from "../language/diagnostic.js";
-import { needWhole } from "../questions/options.js";
+import { needWhole } from "../answer/options.js";
 import type { Reply } from "./worker.js";
 
 const MOST_THREADS = 256;
@@ -22,7 +22,7 @@ function poolOf(threads: number): Promise<Piscina> {
   return pools.get(threads) ?? pools.set(threads, start()).get(threads)!;
 }
 
-export function workersOf(threads = Math.min(availableParallelism(), MOST_THREADS)): Workers {
+export function workersOf(threads = Math.min(availableParallelism(), MOST_THREADS)): WorkerPool {
   needWhole("number of threads", threads, 1, MOST_THREADS);
   const run = async <T>(name: string, job: unknown, signal?: AbortSignal): Promise<T> => {
     const running = (await poolOf(threads)).run(job, { name, signal: signal ?? null }) as Promise<Reply<T>>;
@@ -34,6 +34,6 @@ export function workersOf(threads = Math.min(availableParallelism(), MOST_THREAD
   return {
     threads,
     roll: (job, signal) => run("roll", job, signal),
-    runErrands: (job, signal) => run("runErrands", job, signal),
+    runJobs: (job, signal) => run("runJobs", job, signal),
   };
 }

@@ -1,6 +1,6 @@
 import type { RunOptions } from "../simulate/run.js";
-import type { Choices, System } from "../questions/system.js";
-import { vary } from "../questions/system.js";
+import type { Choices, System } from "../system/system.js";
+import { vary } from "../system/system.js";
 import { load } from "./load.js";
 import { workersOf } from "./pool.js";
 
@@ -8,7 +8,7 @@ import { workersOf } from "./pool.js";
 export type SystemLike = System | string;
 
 /** A core function's options, with a number of threads (by default, every core) in place of the threads themselves. */
-export type Threaded<Options> = Omit<Options, keyof Pick<RunOptions, "rollers">> &
+export type Threaded<Options> = Omit<Options, keyof Pick<RunOptions, "workers">> &
   Choices & { threads?: number | undefined };
 
 export const systemOf = (system: SystemLike, choices: Choices = {}): System =>
@@ -16,5 +16,5 @@ export const systemOf = (system: SystemLike, choices: Choices = {}): System =>
 
 export const withPool = <Options extends { threads?: number | undefined }>(options: Options) => ({
   ...options,
-  rollers: workersOf(options.threads),
+  workers: workersOf(options.threads),
 });

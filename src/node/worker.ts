@@ -1,4 +1,4 @@
-import type { ErrandJob } from "../balance/errands.js";
+import type { JobBundle } from "../answer/jobs.js";
 import { BardoError, type Diagnostic } from "../language/diagnostic.js";
 import type { RollJob } from "../simulate/plan.js";
 import { rollBlocks } from "../simulate/roll-blocks.js";
@@ -16,6 +16,5 @@ async function reply<T>(work: () => T | Promise<T>): Promise<Reply<T>> {
 }
 
 export const roll = (job: RollJob) => reply(() => rollBlocks(job));
-export const runErrands = (job: ErrandJob) =>
-  reply(async () => (await import("../balance/errands.js")).runErrandsHere(job));
+export const runJobs = (job: JobBundle) => reply(async () => (await import("../answer/jobs.js")).runJobsHere(job));
 export default roll;

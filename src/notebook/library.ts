@@ -1,11 +1,11 @@
 /** Rules that come with the notebook. */
-export interface Sample {
+export interface BundledRules {
   name: string;
   title: string;
   text: string;
 }
 
 export interface Library {
-  systems: Sample[];
-  examples: Sample[];
+  systems: BundledRules[];
+  examples: BundledRules[];
 }

@@ -1,5 +1,5 @@
 import { refuse } from "../language/diagnostic.js";
-import { grouped } from "../language/limits.js";
+import { grouped } from "../text/numbers.js";
 import { MOST, type Notebook, readNotebook, refuseAsNewer, VERSION } from "./notebook.js";
 import { pack, unpack } from "./zlib.js";
 

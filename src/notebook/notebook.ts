@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { refuse } from "../language/diagnostic.js";
-import { DEFAULTS, METHODS } from "../questions/options.js";
+import { DEFAULTS, METHODS } from "../answer/options.js";
 
 // Everything that a notebook holds. Links, saved pages and the browser's storage all keep it in this one form.
 

@@ -1,10 +1,35 @@
-import { printable } from "../language/diagnostic.js";
-import type { Answer, Outcome } from "../questions/answer.js";
-import { sayAnswer, sayCounted, sayFigure, sayInterval, sayMethod, sayNumber } from "../questions/say.js";
+import type { Answer, Outcome } from "../answer/answer.js";
+import { printable } from "../text/escape.js";
+import { noteOf, reasonOf, remarksOf } from "./causes.js";
+import { sayAnswer, sayCounted, sayFigure, sayInterval, sayMethod, sayNumber, sayPopulation } from "./numbers.js";
+import { sayListPart } from "./subjects.js";
 import { type Cell, checkRows, type Table, tableAsText } from "./table.js";
 
 const MOST_BARS = 60;
 const BAR_WIDTH = 40;
+
+/** An answer as the library and the JSON give it, with its data also in words. */
+export interface WordedAnswer extends Answer {
+  /** Why there is no value. */
+  reason?: string;
+  /** Something that the reader should know about the value. */
+  note?: string;
+  /** Who was counted. */
+  counted: string;
+}
+
+export function wordAnswer<T extends Answer>(answer: T): T & WordedAnswer {
+  const reason = reasonOf(answer);
+  const note = noteOf(answer);
+  const { label, aspect } = answer;
+  return {
+    ...answer,
+    ...(aspect && { label: label + sayListPart(aspect) }),
+    ...(reason && { reason }),
+    ...(note && { note }),
+    counted: sayPopulation(answer),
+  };
+}
 
 export const ASSUMING = "assuming no rare extreme was missed";
 const UNFINISHED = "not ended";
@@ -27,7 +52,6 @@ export const outcomesIn = ({ distribution = [], unfinished }: Answer): Outcome[]
 
 export const sayOutcome = ({ chance, low, high }: Outcome): string => sayFigure({ value: chance, low, high }, true);
 export const sayValue = (value: Outcome["value"]): string => (typeof value === "number" ? sayNumber(value) : value);
-const remarksOf = ({ reason, note }: Answer) => [reason, note].filter((remark) => remark !== undefined);
 
 /** The answer in one cell. A distribution gives its likeliest values. */
 export function answerCell(answer: Answer): string {
@@ -92,7 +116,14 @@ export const DATA_HEAD = [
 
 /** For spreadsheets: every digit, under `DATA_HEAD`. */
 export function dataRows(answer: Answer): Cell[][] {
-  const rest = [answer.counted, answer.share, answer.method, answer.souls, answer.seed, remarksOf(answer).join(" ")];
+  const rest = [
+    sayPopulation(answer),
+    answer.share,
+    answer.method,
+    answer.souls,
+    answer.seed,
+    remarksOf(answer).join(" "),
+  ];
   const figures = (answer.distribution && outcomesIn(answer))?.map(({ value, chance, low, high, fraction }) => [
     value,
     chance,

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { printable } from "../language/diagnostic.js";
+import { printable } from "../text/escape.js";
 import type { Cell, Table } from "./table.js";
 
 /** Text that a spreadsheet would run as a formula, or turn into a date (`1/6`, `2-5`), gets a leading `'`. */

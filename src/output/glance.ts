@@ -1,9 +1,8 @@
-import type { Answer } from "../questions/answer.js";
-import { sayCounted, sayMethod } from "../questions/say.js";
+import type { Answer } from "../answer/answer.js";
 import { answerCell, intervalOf, withoutEmptyColumns } from "./answers.js";
+import { sayCounted, sayMethod } from "./numbers.js";
+import { ALIVE } from "./subjects.js";
 import { tableAsText } from "./table.js";
-
-export const sayLives = (lives: number): string => `${lives} ${lives === 1 ? "life" : "lives"}`;
 
 const HEADINGS = { fate: "Fates", mark: "At least once", state: "Mean state", record: "Mean record" };
 
@@ -15,10 +14,7 @@ export function glanceAsText(answers: Answer[]): string {
     const opening = own === heading ? [] : [...(heading ? [[""]] : []), [own]];
     heading = own;
     const counted = answer.value === null && answer.share === 0 ? "no souls" : sayCounted(answer);
-    return [
-      ...opening,
-      [`  ${answer.label ?? "Still alive"}`, answerCell(answer), intervalOf(answer), counted, answer.method],
-    ];
+    return [...opening, [`  ${answer.label ?? ALIVE}`, answerCell(answer), intervalOf(answer), counted, answer.method]];
   });
   const filled = rows.map((row) => [...row, "", "", "", ""].slice(0, 5));
   const table = withoutEmptyColumns({ head: ["", "", "95% interval", "Counted", "Method"], rows: filled });

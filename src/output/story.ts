@@ -1,8 +1,42 @@
-import { printable } from "../language/diagnostic.js";
-import { grouped } from "../language/limits.js";
-import type { Story, StoryEvent, StoryLife } from "../questions/trace.js";
-import { sayLives } from "./glance.js";
+import type { Story, StoryEvent, StoryLife } from "../answer/story.js";
+import { printable } from "../text/escape.js";
+import { grouped } from "../text/numbers.js";
+import { sayLives } from "../text/words.js";
 import { type Table, tableAsText } from "./table.js";
+
+/** "2d6 rolls 7 (3, 4)". */
+export function sayEvent(event: StoryEvent): string {
+  if (event.isCutShort) return "(the rest of this life is left out)";
+  const aside = "label" in event && event.label ? ` (${event.label})` : "";
+  switch (event.kind) {
+    case "dice":
+      return `${event.dice} rolls ${event.total}${event.faces ? ` (${event.faces.join(", ")})` : ""}`;
+    case "set":
+      return `${event.name}${event.item === undefined ? "" : `[${event.item}]`} is now ${event.value}`;
+    case "test":
+      return `${event.condition}? ${event.holds ? "yes" : "no"}`;
+    case "row":
+      return `${event.table}: ${event.value} is in row ${event.row}`;
+    case "record":
+      return `record ${event.name} = ${event.value}${aside}`;
+    case "mark":
+    case "end":
+      return `${event.kind} ${event.name}${aside}`;
+  }
+}
+
+/** A story in which each event also has its `text`. */
+export interface WordedStory extends Story {
+  lives: (Omit<StoryLife, "events"> & { events: (StoryEvent & { text: string })[] })[];
+}
+
+export const wordStory = (story: Story): WordedStory => ({
+  ...story,
+  lives: story.lives.map((life) => ({
+    ...life,
+    events: life.events.map((event) => ({ ...event, text: sayEvent(event) })),
+  })),
+});
 
 export function sayEnding({ fate, lives }: Story): string {
   return fate ? `Ends in life ${lives.length - 1}: ${fate.label}.` : `Still alive after ${sayLives(lives.length - 1)}.`;
@@ -20,7 +54,7 @@ const whereIs = (event: StoryEvent, file: string) =>
 export function storyTable({ lives }: Story, file: string): Table {
   return {
     head: ["Life", "Where", "What happens"],
-    rows: lives.flatMap(({ life, events }) => events.map((event) => [life, whereIs(event, file), event.text])),
+    rows: lives.flatMap(({ life, events }) => events.map((event) => [life, whereIs(event, file), sayEvent(event)])),
   };
 }
 
@@ -30,7 +64,7 @@ export function storyAsText(story: Story, file: string): string {
     .map((life) => {
       const events = tableAsText({
         head: ["", ""],
-        rows: life.events.map((event) => [`  ${whereIs(event, file)}`, event.text]),
+        rows: life.events.map((event) => [`  ${whereIs(event, file)}`, sayEvent(event)]),
       });
       const states = life.life > 0 && sayStates(life);
       return [life.life > 0 ? `Life ${life.life}` : "Setting up", events, states && `  Now: ${states}`]

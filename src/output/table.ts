@@ -1,6 +1,7 @@
-import { printable, refuse } from "../language/diagnostic.js";
-import { grouped, LIMITS } from "../language/limits.js";
-import { escapeHtml, escapeMarkdown } from "./escape.js";
+import { refuse } from "../language/diagnostic.js";
+import { LIMITS } from "../language/limits.js";
+import { escapeHtml, escapeMarkdown, printable } from "../text/escape.js";
+import { grouped } from "../text/numbers.js";
 
 /** A number stays a number in a spreadsheet; text stays text. */
 export type Cell = string | number;

@@ -1,6 +1,6 @@
-import { grouped } from "../language/limits.js";
-import { sayNumber } from "../questions/say.js";
-import type { Histogram, LifeTally, Tally } from "../simulate/tally.js";
+import type { Histogram, LifeTally, Tally } from "../answer/tally.js";
+import { grouped } from "../text/numbers.js";
+import { sayNumber } from "./numbers.js";
 import { type Cell, checkRows, type Table } from "./table.js";
 
 /** The mean; for choices, the commonest. */

@@ -1,8 +1,19 @@
 import { type Place, textAt } from "../language/diagnostic.js";
-import { grouped, LIMITS, MOST } from "../language/limits.js";
+import { LIMITS, MOST } from "../language/limits.js";
 import type { Die, Modifier } from "../language/syntax.js";
-import { binary, constant, ONE, pick, read, set, when, ZERO } from "./build.js";
-import type { Fault, Program, Range, Step, StepOf, Value, Variable } from "./program.js";
+import { grouped } from "../text/numbers.js";
+import { binary, constant, numberIn, ONE, pick, read, set, when, ZERO } from "./build.js";
+import {
+  addVariable,
+  type Fault,
+  type Program,
+  type Range,
+  type Step,
+  type StepOf,
+  type Value,
+  type Variable,
+  type VariableInfo,
+} from "./program.js";
 import { mapProgram, rewrite, sizeOf } from "./walk.js";
 
 // The meaning of every dice form, as steps over plain dice. Each engine runs these steps.
@@ -17,7 +28,8 @@ type Pass = (die: Value) => Step[];
 const EMPTY = constant(-2);
 const DIGITS = { d66: 2, d666: 3 };
 
-export const isKeep = (modifier: Modifier<number>): modifier is Keep => /^[kd]/.test(modifier.kind);
+export const isKeep = (modifier: Modifier<number>): modifier is Keep =>
+  ["kh", "kl", "dh", "dl"].includes(modifier.kind);
 export const explodes = ({ kind }: Modifier<number>): boolean => kind === "!" || kind === "!!";
 
 /** What the die shows on its `side`, counting sides from 1 in rising order. */
@@ -32,7 +44,7 @@ function faceOn(die: Die, side: Value): Value {
   return face;
 }
 
-const faceNumber = (die: Die, side: number): number => faceOn(die, constant(side)).range![0];
+const faceNumber = (die: Die, side: number): number => numberIn(faceOn(die, constant(side)))!;
 
 function matches({ test, amount }: Matching, face: Value): Value {
   if (test === ">=") return binary("le", constant(amount), face);
@@ -51,6 +63,26 @@ export function matchingSides(modifier: Matching, die: Die, faces: Value): { fir
   return { first: before + 1, skipped: binary("max", ZERO, binary("sub", last, constant(before))) };
 }
 
+/** What a keep or a drop leaves of `size` dice: those ranked `from` up to `to`, counting from 0 at the highest. */
+export function keptRanks({ kind, amount }: Keep, size: number): { from: number; to: number } {
+  const named = Math.min(amount, size);
+  switch (kind) {
+    case "kh":
+      return { from: 0, to: named };
+    case "kl":
+      return { from: size - named, to: size };
+    case "dh":
+      return { from: named, to: size };
+    case "dl":
+      return { from: 0, to: size - named };
+  }
+}
+
+function keptCount(keep: Keep, size: number): number {
+  const { from, to } = keptRanks(keep, size);
+  return to - from;
+}
+
 /** Keeping the highest 3 of 4 is dropping the lowest 1. Picks the wording that sets fewer dice aside. */
 export function simplestModifiers({ count, modifiers }: Pick<Pool, "count" | "modifiers">): Modifier<number>[] {
   let size = count.op === "const" ? Math.max(0, count.value) : undefined;
@@ -59,7 +91,7 @@ export function simplestModifiers({ count, modifiers }: Pick<Pool, "count" | "mo
     if (size === undefined || !isKeep(modifier)) return modifier;
     const amount = Math.min(modifier.amount, size);
     const rest = size - amount;
-    size = modifier.kind.startsWith("k") ? amount : rest;
+    size = keptCount(modifier, size);
     const opposite = ({ kh: "dl", kl: "dh", dh: "kl", dl: "kh" } as const)[modifier.kind];
     return rest < amount ? { kind: opposite, amount: rest } : { kind: modifier.kind, amount };
   });
@@ -73,9 +105,8 @@ export function poolRange(pool: Pick<Pool, "die" | "modifiers">, count: Range, f
     else if (modifier.kind === "!!") high *= LIMITS.loopTurns;
     else if (modifier.kind === "cs") [low, high] = [0, 1];
     else if (isKeep(modifier)) {
-      const left = (size: number) =>
-        modifier.kind.startsWith("k") ? Math.min(size, modifier.amount) : Math.max(0, size - modifier.amount);
-      [fewest, most] = [left(fewest), left(most)];
+      fewest = keptCount(modifier, fewest);
+      most = keptCount(modifier, most);
     }
   }
   return [Math.min(low * fewest, low * most), Math.min(MOST, high * most)];
@@ -88,7 +119,7 @@ export const overflowAt = (place: Place, sign: string): Fault => ({
 });
 
 /** Dice stream through the modifiers one at a time, so that a pool of any size needs few variables. */
-class Speller {
+class PoolExpander {
   private readonly overflow: Fault;
   private readonly endless: Fault;
   private readonly opening: Step[] = [];
@@ -96,7 +127,7 @@ class Speller {
 
   constructor(
     private readonly pool: Pool,
-    private readonly variables: string[],
+    private readonly variables: VariableInfo[],
   ) {
     this.overflow = overflowAt(pool.place, "{0} + {1}");
     this.endless = {
@@ -122,7 +153,7 @@ class Speller {
   }
 
   private fresh(): Variable {
-    return this.variables.push(`die${this.variables.length}`) - 1;
+    return addVariable(this.variables, `die${this.variables.length}`);
   }
 
   private roll(face: Variable, sides = this.pool.faces, adjust: Step[] = []): Step[] {
@@ -133,7 +164,7 @@ class Speller {
   private repeat(times: Value, turn: () => Step[]): Step[] {
     const body = turn();
     if (times.op !== "const" || times.value * sizeOf(body) > 400)
-      return [{ do: "loop", times, body, fault: this.endless }];
+      return [{ do: "loop", id: this.fresh(), times, body, fault: this.endless }];
     return Array.from({ length: times.value }, (_, index) => (index === 0 ? body : turn())).flat();
   }
 
@@ -142,7 +173,7 @@ class Speller {
     const label = this.fresh();
     const stop = when(binary("ne", read(face), faceOn(this.pool.die, this.pool.faces)), [{ do: "leave", label }]);
     const body = [...each, ...stop, ...this.roll(face)];
-    return { do: "block", label, body: [{ do: "loop", times: undefined, body, fault: this.endless }] };
+    return { do: "block", label, body: [{ do: "loop", id: label, times: undefined, body, fault: this.endless }] };
   }
 
   private apply(modifier: Modifier<number>, pass: Pass): Pass {
@@ -206,10 +237,11 @@ class Speller {
 }
 
 /** The steps that a pool stands for. New variables are added to `variables`. */
-export const spellOut = (pool: Pool, variables: string[]): Step[] => new Speller(pool, variables).spell();
+export const expandPool = (pool: Pool, variables: VariableInfo[]): Step[] => new PoolExpander(pool, variables).spell();
 
-export function spellOutPools(program: Program): Program {
+/** The program with only plain dice in it. */
+export function expandPools(program: Program): Program {
   const variables = [...program.variables];
-  const spell = (step: Step) => (step.do === "pool" ? spellOut(step, variables) : [step]);
+  const spell = (step: Step) => (step.do === "pool" ? expandPool(step, variables) : [step]);
   return { ...mapProgram(program, (steps) => rewrite(steps, spell)), variables };
 }

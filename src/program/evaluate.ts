@@ -1,6 +1,6 @@
 import { BardoError, type Diagnostic } from "../language/diagnostic.js";
-import { grouped } from "../language/limits.js";
-import type { Fault, Op, Range, Step, StepOf, Value } from "./program.js";
+import { grouped } from "../text/numbers.js";
+import type { Case, Fault, Op, Range, Step, Value } from "./program.js";
 
 /** `life` is 0 while the soul is set up. */
 export function describeFault(
@@ -8,7 +8,7 @@ export function describeFault(
   values: number[],
   life?: number,
 ): Diagnostic {
-  const show = (index: number, names?: string[]) => names?.[values[index]!] ?? String(values[index]);
+  const show = (index: number, names?: readonly string[]) => names?.[values[index]!] ?? String(values[index]);
   const when = life === undefined ? [] : [life > 0 ? `in life ${grouped(life)}` : "while the soul is set up"];
   const held = states.map(({ name, index, choices: names }) => `${name} = ${show(index, names)}`);
   const circumstances = [...when, ...(held.length > 0 ? [`with ${held.join(", ")}`] : [])];
@@ -100,6 +100,10 @@ export function evaluate(value: Value, frame: Int32Array): number {
 export const covers = (ranges: Range[], value: number): boolean =>
   ranges.some(([low, high]) => low <= value && value <= high);
 
-export function caseFor({ cases, otherwise }: Pick<StepOf<"switch">, "cases" | "otherwise">, subject: number): Step[] {
+/** The steps that a switch runs for `subject`. */
+export function caseFor<F>(
+  { cases, otherwise }: { cases: Case<F>[]; otherwise: Step<F>[] },
+  subject: number,
+): Step<F>[] {
   return cases.find(({ ranges }) => covers(ranges, subject))?.body ?? otherwise;
 }

@@ -54,7 +54,12 @@ export function calculate(formula: Formula, wholes: ArrayLike<number>): Fraction
     case "and":
     case "or":
       return truth(b.top !== 0n);
-    default:
+    case "==":
+    case "!=":
+    case "<":
+    case "<=":
+    case ">":
+    case ">=":
       return truth(
         {
           "==": order === 0n,

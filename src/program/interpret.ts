@@ -2,7 +2,8 @@ import { LIMITS } from "../language/limits.js";
 import { caseFor, evaluate, RollError } from "./evaluate.js";
 import { FATE, LIVES, type Note, type Program, type Step, type StepOf } from "./program.js";
 
-export interface Table {
+/** Supplies the dice, and hears the notes and counts. */
+export interface Host {
   /** One fair die. */
   roll(faces: number): number;
   note?(note: Note, values: number[]): void;
@@ -12,14 +13,14 @@ export interface Table {
 const ONWARD = -1;
 const ENDED = -2;
 
-/** The plain interpreter: one soul, one step at a time. Pools must be spelled out first. */
+/** The plain interpreter: one soul, one step at a time. Pools must be expanded first. */
 export class Interpreter {
   readonly frame: Int32Array;
   private turns = 0;
 
   constructor(
     private readonly program: Program,
-    private readonly table: Table,
+    private readonly host: Host,
   ) {
     this.frame = new Int32Array(program.variables.length);
   }
@@ -53,7 +54,7 @@ export class Interpreter {
   }
 
   private step(step: Step): number {
-    const { frame, table } = this;
+    const { frame, host } = this;
     switch (step.do) {
       case "set":
         frame[step.variable] = evaluate(step.value, frame);
@@ -61,12 +62,12 @@ export class Interpreter {
       case "roll": {
         const [count, faces] = [evaluate(step.count, frame), evaluate(step.faces, frame)];
         let sum = 0;
-        for (let die = 0; die < count; die++) sum += table.roll(faces);
+        for (let die = 0; die < count; die++) sum += host.roll(faces);
         frame[step.variable] = sum;
         return ONWARD;
       }
       case "pool":
-        throw new Error("A pool was not spelled out.");
+        throw new Error("A pool was not expanded.");
       case "if":
         return this.run(evaluate(step.test, frame) ? step.yes : step.no);
       case "switch":
@@ -85,10 +86,10 @@ export class Interpreter {
       case "fail":
         throw new RollError(step.fault, this.values(step));
       case "count":
-        if (evaluate(step.when, frame)) table.count?.(step.counter, this.values(step));
+        if (evaluate(step.when, frame)) host.count?.(step.counter, this.values(step));
         return ONWARD;
       case "note":
-        table.note?.(step.note, this.values(step));
+        host.note?.(step.note, this.values(step));
         return ONWARD;
     }
   }

@@ -17,7 +17,13 @@ const SIGNS: Partial<Record<Op, string>> = {
 
 /** The intermediate form as text. A `?` after an operator means that it may still fault. */
 export function printProgram(program: Program): string {
-  const name = (variable: number) => program.variables[variable]!;
+  const taken = new Set(["t"]);
+  const names = program.variables.map(({ name }, variable) => {
+    const unique = taken.has(name) ? `${name}_${variable}` : name;
+    taken.add(unique);
+    return unique;
+  });
+  const name = (variable: number) => names[variable]!;
   const show = (value: Value, nested = false): string => {
     if (value.op === "const") return String(value.value);
     if (value.op === "read") return name(value.variable);
@@ -61,7 +67,7 @@ export function printProgram(program: Program): string {
       case "count":
         return [`count ${step.counter} (${list(step.values)}) when ${show(step.when)}`];
       case "note":
-        return [`note ${step.note.kind} ${step.note.text}`];
+        return [`note ${step.note.kind} ${textAt(step.note.place)}`];
     }
   };
   return [

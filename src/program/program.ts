@@ -1,16 +1,30 @@
 import type { Place } from "../language/diagnostic.js";
 import type { Die, Modifier } from "../language/syntax.js";
 
-/** The one intermediate form. Values are pure; dice and control flow are steps. */
-export interface Program {
-  /** A name for each variable, for the printer. */
-  variables: string[];
+// The one intermediate form, which every engine runs. Values are pure; dice and control flow are steps.
+//
+// Every pass keeps these invariants, and `verify` checks them:
+//
+// 1. Each variable is listed in `variables`. On every path it is assigned before it is read, counting what the setup and
+//    earlier lives assigned. `LIVES` and `FATE` are assigned by the engine.
+// 2. A step object stands in one place only, since passes key their findings by it. A value object may stand in several,
+//    and then has one range for all of them.
+// 3. A `leave` is inside the `block` with its label, and no block is inside another with the same label.
+// 4. An `end` is only in `life`. Dice are never in `after`.
+// 5. A switch's ranges are not empty, and do not overlap.
+// 6. A constant is a 32-bit whole number.
+// 7. A `fail` has at most `MOST_FAULT_VALUES` values.
+//
+// Arithmetic that could overflow or divide by zero has a `fault`. Passes never change their input. `Facts` is what a pass has found out about each value: see `Bounded`.
+
+export interface Program<Facts = unknown> {
+  variables: readonly VariableInfo[];
   /** Run once for each soul. */
-  setup: Step[];
+  setup: Step<Facts>[];
   /** Run once a life, until an `end`. */
-  life: Step[];
+  life: Step<Facts>[];
   /** Run after each life, also the fatal one. */
-  after: Step[];
+  after: Step<Facts>[];
 }
 
 export type Variable = number;
@@ -18,7 +32,30 @@ export type Variable = number;
 export const LIVES: Variable = 0;
 export const FATE: Variable = 1;
 
+/** `local` is a `let`, a loop's counter or a `def`'s argument. A `total` is kept for a question. */
+export type Origin = "engine" | "state" | "mark" | "record" | "local" | "total" | "temporary";
+
+export interface VariableInfo {
+  /** As the rules spell it. Several variables may share a name. */
+  name: string;
+  origin: Origin;
+}
+
+export const ENGINE_VARIABLES: readonly VariableInfo[] = [
+  { name: "lives", origin: "engine" },
+  { name: "fate", origin: "engine" },
+];
+
+/** Adds a variable to the list, and gives its number. */
+export const addVariable = (variables: VariableInfo[], name = "t", origin: Origin = "temporary"): Variable =>
+  variables.push({ name, origin }) - 1;
+
 export type Range = readonly [low: number, high: number];
+
+/** What `bound` finds: each value's range. It also drops each `fault` that cannot happen. */
+export interface Bounded {
+  range: Range;
+}
 
 /** An error while rolling. `{0}`, `{1}`... in the message stand for the values involved. */
 export interface Fault {
@@ -26,9 +63,9 @@ export interface Fault {
   message: string;
   hint?: string | undefined;
   /** Names to show in place of the values, when those are choices. */
-  choices?: string[] | undefined;
+  choices?: readonly string[] | undefined;
   /** The states that it depends on. Each one's value is the one at `index` among the values involved. */
-  states?: { name: string; index: number; choices: string[] | undefined }[];
+  states?: { name: string; index: number; choices: readonly string[] | undefined }[];
   /** An overflow that is too many lives away to be worth looking for in values that nothing else needs. */
   isRemote?: boolean;
 }
@@ -40,52 +77,55 @@ export const MOST_FAULT_VALUES = 2 + MOST_FAULT_STATES;
 export type Arithmetic = "add" | "sub" | "mul" | "div" | "mod" | "distance";
 export type Op = Arithmetic | "min" | "max" | "eq" | "ne" | "lt" | "le" | "and" | "or";
 
-/** `range` is filled in by `bound`, which also drops each `fault` that cannot happen. */
-export type Value = { range: Range | undefined } & (
-  | { op: "const"; value: number }
-  | { op: "read"; variable: Variable }
-  | { op: Op; a: Value; b: Value; fault: Fault | undefined }
-  | { op: "pick"; test: Value; a: Value; b: Value }
-);
+export type Value<Facts = unknown> = Facts &
+  (
+    | { op: "const"; value: number }
+    | { op: "read"; variable: Variable }
+    | { op: Op; a: Value<Facts>; b: Value<Facts>; fault: Fault | undefined }
+    | { op: "pick"; test: Value<Facts>; a: Value<Facts>; b: Value<Facts> }
+  );
 
-export interface Case {
+export interface Case<Facts = unknown> {
   ranges: Range[];
-  body: Step[];
+  body: Step<Facts>[];
 }
 
-/** What `trace` says about a step. */
-export interface Note {
-  kind: "dice" | "set" | "test" | "row" | "branch" | "mark" | "record" | "end";
-  place: Place;
-  text: string;
-  /** Whether the last value is a choice. */
-  isChoice?: boolean;
-}
+/** Something that `trace` tells. A note's step holds the values. */
+export type Note = { place: Place } &
+  /** `showsFaces` unless the sides that are rolled are not the faces shown, as with fudge dice. */
+  (
+    | { kind: "dice"; showsFaces: boolean }
+    | { kind: "test" }
+    /** `name` is the state, `let` or table as it is spelt there. */
+    | { kind: "set" | "row"; name: string; isChoice: boolean }
+    | { kind: "record"; key: string; isChoice: boolean }
+    | { kind: "mark" | "end"; key: string }
+  );
 
-export type Step =
-  | { do: "set"; variable: Variable; value: Value }
+export type Step<Facts = unknown> =
+  | { do: "set"; variable: Variable; value: Value<Facts> }
   /** The sum of plain dice: the only source of chance. */
-  | { do: "roll"; variable: Variable; count: Value; faces: Value; place: Place }
-  /** Any other dice. `spellOut` gives their meaning in simpler steps. */
+  | { do: "roll"; variable: Variable; count: Value<Facts>; faces: Value<Facts>; place: Place }
+  /** Any other dice. `expandPool` gives their meaning in simpler steps. */
   | {
       do: "pool";
       variable: Variable;
-      count: Value;
-      faces: Value;
+      count: Value<Facts>;
+      faces: Value<Facts>;
       die: Die;
       modifiers: Modifier<number>[];
       place: Place;
     }
-  | { do: "if"; test: Value; yes: Step[]; no: Step[] }
+  | { do: "if"; test: Value<Facts>; yes: Step<Facts>[]; no: Step<Facts>[] }
   /** `isComplete` if the cases are known to cover every subject. */
-  | { do: "switch"; subject: Value; cases: Case[]; otherwise: Step[]; isComplete?: boolean }
-  /** Without `times`, it turns until something leaves it. `fault` is raised past the limit on turns. */
-  | { do: "loop"; times: Value | undefined; body: Step[]; fault: Fault }
-  | { do: "block"; label: number; body: Step[] }
+  | { do: "switch"; subject: Value<Facts>; cases: Case<Facts>[]; otherwise: Step<Facts>[]; isComplete?: boolean }
+  /** Without `times`, it turns until something leaves it. `fault` is raised past the limit on turns. Copies keep the `id`. */
+  | { do: "loop"; id: number; times: Value<Facts> | undefined; body: Step<Facts>[]; fault: Fault }
+  | { do: "block"; label: number; body: Step<Facts>[] }
   | { do: "leave"; label: number }
   | { do: "end"; fate: number }
-  | { do: "fail"; fault: Fault; values: Value[] }
+  | { do: "fail"; fault: Fault; values: Value<Facts>[] }
   /** Adds the soul to counter number `counter`, under `values`, if `when` holds. */
-  | { do: "count"; counter: number; when: Value; values: Value[] }
-  | { do: "note"; note: Note; values: Value[] };
-export type StepOf<Kind> = Step & { do: Kind };
+  | { do: "count"; counter: number; when: Value<Facts>; values: Value<Facts>[] }
+  | { do: "note"; note: Note; values: Value<Facts>[] };
+export type StepOf<Kind, Facts = unknown> = Step<Facts> & { do: Kind };

@@ -77,6 +77,3 @@ export class Tuples {
     }
   }
 }
-
-/** 0, 1, ... `length - 1`. */
-export const upTo = (length: number): number[] => Array.from({ length }, (_, index) => index);

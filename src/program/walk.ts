@@ -2,9 +2,11 @@ import { binary, constant, pick, read, when } from "./build.js";
 import { caseFor } from "./evaluate.js";
 import type { Program, Step, Value, Variable } from "./program.js";
 
-export const stepsOf = ({ setup, life, after }: Program): Step[] => [...setup, ...life, ...after];
+// What each kind of step holds. A new kind fails the type check here first; all that is written over these follows.
 
-export function mapProgram(program: Program, change: (steps: Step[]) => Step[]): Program {
+export const stepsOf = <F>({ setup, life, after }: Program<F>): Step<F>[] => [...setup, ...life, ...after];
+
+export function mapProgram<A, B>(program: Program<A>, change: (steps: Step<A>[]) => Step<B>[]): Program<B> {
   return {
     variables: program.variables,
     setup: change(program.setup),
@@ -13,7 +15,8 @@ export function mapProgram(program: Program, change: (steps: Step[]) => Step[]):
   };
 }
 
-export function valuesOf(step: Step): Value[] {
+/** The values that a step works out itself, leaving out those in its bodies. */
+export function valuesOf<F>(step: Step<F>): Value<F>[] {
   switch (step.do) {
     case "set":
       return [step.value];
@@ -31,39 +34,77 @@ export function valuesOf(step: Step): Value[] {
     case "fail":
     case "note":
       return step.values;
-    default:
+    case "block":
+    case "leave":
+    case "end":
       return [];
   }
 }
 
-export function bodiesOf(step: Step): Step[][] {
-  if (step.do === "if") return [step.yes, step.no];
-  if (step.do === "switch") return [...step.cases.map(({ body }) => body), step.otherwise];
-  return step.do === "loop" || step.do === "block" ? [step.body] : [];
+/** The lists of steps directly inside a step. */
+export function bodiesOf<F>(step: Step<F>): Step<F>[][] {
+  switch (step.do) {
+    case "if":
+      return [step.yes, step.no];
+    case "switch":
+      return [...step.cases.map(({ body }) => body), step.otherwise];
+    case "loop":
+    case "block":
+      return [step.body];
+    case "set":
+    case "roll":
+    case "pool":
+    case "leave":
+    case "end":
+    case "fail":
+    case "count":
+    case "note":
+      return [];
+  }
 }
 
-export function operandsOf(value: Value): Value[] {
+/** Whether a step gives its `variable` a value. */
+export function assigns<F>(step: Step<F>): step is Step<F> & { variable: Variable } {
+  switch (step.do) {
+    case "set":
+    case "roll":
+    case "pool":
+      return true;
+    case "if":
+    case "switch":
+    case "loop":
+    case "block":
+    case "leave":
+    case "end":
+    case "fail":
+    case "count":
+    case "note":
+      return false;
+  }
+}
+
+export function operandsOf<F>(value: Value<F>): Value<F>[] {
   if (value.op === "const" || value.op === "read") return [];
   return value.op === "pick" ? [value.test, value.a, value.b] : [value.a, value.b];
 }
 
-export function eachStep(steps: Step[], visit: (step: Step) => void): void {
+export function eachStep<F>(steps: Step<F>[], visit: (step: Step<F>) => void): void {
   for (const step of steps) {
     visit(step);
     for (const body of bodiesOf(step)) eachStep(body, visit);
   }
 }
 
-export function someStep(steps: Step[], test: (step: Step) => boolean): boolean {
+export function someStep<F>(steps: Step<F>[], test: (step: Step<F>) => boolean): boolean {
   return steps.some((step) => test(step) || bodiesOf(step).some((body) => someStep(body, test)));
 }
 
-export function eachPart(value: Value, visit: (part: Value) => void): void {
+export function eachPart<F>(value: Value<F>, visit: (part: Value<F>) => void): void {
   visit(value);
   for (const operand of operandsOf(value)) eachPart(operand, visit);
 }
 
-export function eachValue(steps: Step[], visit: (value: Value) => void): void {
+export function eachValue<F>(steps: Step<F>[], visit: (value: Value<F>) => void): void {
   eachStep(steps, (step) => valuesOf(step).forEach((value) => eachPart(value, visit)));
 }
 
@@ -76,7 +117,7 @@ export const canFault = (value: Value): boolean =>
 
 export function writesOf(steps: Step[]): Set<Variable> {
   const written = new Set<Variable>();
-  eachStep(steps, (step) => "variable" in step && written.add(step.variable));
+  eachStep(steps, (step) => assigns(step) && written.add(step.variable));
   return written;
 }
 
@@ -94,7 +135,7 @@ export function sizeOf(steps: Step[]): number {
 }
 
 /** A copy of `step` with its values and its bodies changed. */
-export function mapStep(step: Step, value: (old: Value) => Value, body: (old: Step[]) => Step[]): Step[] {
+export function mapStep<F>(step: Step, value: (old: Value) => Value<F>, body: (old: Step[]) => Step<F>[]): Step<F>[] {
   switch (step.do) {
     case "set":
       return [{ do: "set", variable: step.variable, value: value(step.value) }];
@@ -117,7 +158,8 @@ export function mapStep(step: Step, value: (old: Value) => Value, body: (old: St
     case "fail":
     case "note":
       return [{ ...step, values: step.values.map(value) }];
-    default:
+    case "leave":
+    case "end":
       return [{ ...step }];
   }
 }
@@ -133,22 +175,14 @@ export function rewrite(steps: Step[], change: (step: Step) => Step[]): Step[] {
   );
 }
 
-/** A deep copy in which the `known` variables are constants, and the others are renamed. */
-export function substitute(
-  steps: Step[],
-  known: Map<Variable, number>,
-  rename = (variable: Variable) => variable,
-): Step[] {
+/** A deep copy in which the `known` variables are constants. */
+export function substitute(steps: Step[], known = new Map<Variable, number>()): Step[] {
   const copy = (value: Value): Value => {
     if (value.op === "const") return value;
     if (value.op === "pick") return pick(copy(value.test), copy(value.a), copy(value.b));
     if (value.op !== "read") return binary(value.op, copy(value.a), copy(value.b), value.fault);
     const number = known.get(value.variable);
-    return number === undefined ? read(rename(value.variable)) : constant(number);
+    return number === undefined ? read(value.variable) : constant(number);
   };
-  return steps.flatMap((step) =>
-    mapStep("variable" in step ? { ...step, variable: rename(step.variable) } : step, copy, (body) =>
-      substitute(body, known, rename),
-    ),
-  );
+  return steps.flatMap((step) => mapStep(step, copy, (body) => substitute(body, known)));
 }

@@ -1,8 +1,8 @@
 import { pointOf } from "../figures/figure.js";
 import { sayBriefly } from "../figures/numbers.js";
 import { intervalOf } from "../output/answers.js";
-import type { Answer } from "../questions/answer.js";
-import { sayRatio } from "../questions/say.js";
+import type { Answer } from "../answer/answer.js";
+import { sayRatio } from "../output/numbers.js";
 import type { Fact } from "./page.js";
 
 /** An answer's number, short enough for a sentence. */

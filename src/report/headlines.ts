@@ -1,10 +1,10 @@
+import { type Answer, TIE } from "../answer/answer.js";
 import { sayX } from "../figures/layout/axes.js";
 import { quantileOf } from "../figures/system/bins.js";
 import type { Endings } from "../figures/system/endings.js";
 import { constantOf, spreadsOf } from "../figures/system/quantities.js";
 import { happens, type Survey } from "../figures/system/survey.js";
-import { sayLives } from "../output/glance.js";
-import { type Answer, TIE } from "../questions/answer.js";
+import { sayLives } from "../text/words.js";
 import { factOf } from "./fact.js";
 import type { Fact } from "./page.js";
 

@@ -2,7 +2,7 @@ import type { Figure } from "../figures/figure.js";
 import { figureAsHtml, scrollingTable, WIDTHS } from "../figures/html.js";
 import { addReadOuts } from "../figures/read-outs.js";
 import { FIGURE_CSS, THEME_CSS } from "../figures/style.js";
-import { escapeHtml } from "../output/escape.js";
+import { escapeHtml } from "../text/escape.js";
 import { rulesAsHtml, storyAsHtml } from "./listing.js";
 import type { Block, Page } from "./page.js";
 import { PAGE_CSS } from "./style.js";

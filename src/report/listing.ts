@@ -1,10 +1,10 @@
-import { grouped } from "../language/limits.js";
+import type { Story, StoryLife } from "../answer/story.js";
 import { linesOf } from "../language/outline.js";
 import type { Source } from "../language/syntax.js";
-import { escapeHtml } from "../output/escape.js";
-import { sayEnding, sayStates } from "../output/story.js";
+import { sayEnding, sayEvent, sayStates } from "../output/story.js";
 import { tableAsHtml } from "../output/table.js";
-import type { Story, StoryLife } from "../questions/trace.js";
+import { escapeHtml } from "../text/escape.js";
+import { grouped } from "../text/numbers.js";
 
 // The rules and a soul's story, as HTML.
 
@@ -35,16 +35,18 @@ export function rulesAsHtml({ text }: Source): string {
 
 function lifeAsHtml(life: StoryLife, file: string): string {
   const { events } = life;
-  const told = events.filter(({ kind }) => kind === "mark" || kind === "record" || kind === "end");
-  const happenings = told.slice(0, MOST.happenings).map(({ text }) => {
-    const [, name, value, label] = /^\S+ (\S+)(?: = (\S+))?(?: \((.*)\))?$/s.exec(text) ?? [];
-    return `${label ?? name ?? text}${value === undefined ? "" : `: ${value}`}.`;
-  });
+  const told = events.filter((event) => event.kind === "mark" || event.kind === "record" || event.kind === "end");
+  const happenings = told
+    .slice(0, MOST.happenings)
+    .map((event) => `${event.label || event.name}${event.kind === "record" ? `: ${event.value}` : ""}.`);
   const rolls = events.filter(({ kind }) => kind === "dice").slice(0, MOST.happenings);
-  if (told.length === 0) happenings.push(...rolls.map(({ text }) => `${text}.`));
+  if (told.length === 0) happenings.push(...rolls.map((event) => `${sayEvent(event)}.`));
   const rows = events
     .slice(0, MOST.rolls)
-    .map((event) => [event.file === file ? `line ${event.line}` : `${baseName(event.file)}:${event.line}`, event.text]);
+    .map((event) => [
+      event.file === file ? `line ${event.line}` : `${baseName(event.file)}:${event.line}`,
+      sayEvent(event),
+    ]);
   if (events.length > MOST.rolls) rows.push(["", `and ${grouped(events.length - MOST.rolls)} more`]);
   const states = sayStates(life);
   return [

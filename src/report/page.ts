@@ -1,8 +1,8 @@
+import type { Story } from "../answer/story.js";
 import type { Figure } from "../figures/figure.js";
 import type { Source } from "../language/syntax.js";
 import type { Table } from "../output/table.js";
-import type { System } from "../questions/system.js";
-import type { Story } from "../questions/trace.js";
+import type { System } from "../system/system.js";
 
 /** A page as plain data. All its text is shown as it is, never read as markup. */
 export interface Page {

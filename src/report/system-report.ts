@@ -1,3 +1,8 @@
+import { curves } from "../answer/ask.js";
+import { checkOptions, DEFAULTS } from "../answer/options.js";
+import type { Story } from "../answer/story.js";
+import { trace } from "../answer/trace.js";
+import { BUDGETS } from "../exact/costs.js";
 import { sayX } from "../figures/layout/axes.js";
 import { settingFigures, variantFigures } from "../figures/system/effects.js";
 import { type Endings, endingsFigure, endingsOf } from "../figures/system/endings.js";
@@ -8,19 +13,20 @@ import {
   type FigureOptions,
   happens,
   sayIdle,
+  sayListed,
   sayUnmade,
   subtitleOf,
   survey,
   type Survey,
 } from "../figures/system/survey.js";
+import { questionOf } from "../language/build-question.js";
 import { BardoError } from "../language/diagnostic.js";
-import { grouped } from "../language/limits.js";
+import type { Labelled } from "../language/syntax.js";
 import { withoutEmptyColumns } from "../output/answers.js";
-import { sayLives } from "../output/glance.js";
-import { curves } from "../questions/ask.js";
-import { checkOptions, DEFAULTS } from "../questions/options.js";
-import { type Labelled, type Outline, outlineOf, type System } from "../questions/system.js";
-import { type Story, trace } from "../questions/trace.js";
+import { type Outline, outlineOf } from "../system/outline.js";
+import type { System } from "../system/system.js";
+import { grouped } from "../text/numbers.js";
+import { sayLives } from "../text/words.js";
 import { headlines } from "./headlines.js";
 import { baseName, speaksOfAssuming } from "./listing.js";
 import type { Block, Page } from "./page.js";
@@ -40,8 +46,6 @@ const MOST = {
 /** The steps of the rules that one simulation may take, and the soul counts to choose from. */
 const STEPS = 50e6;
 const SOULS = [100_000, 50_000, 20_000, 10_000, 5_000, 2_000];
-/** A report asks far more than a command does, so under `auto` it gives up on solving sooner. */
-const WORK = { survey: 7e6, eachValue: 3e6 };
 const WIDE = { value: 2_000, souls: 10_000 };
 /** Rules with more than this have headlines enough without the mean number of lives. */
 const FEW_STATES = 6;
@@ -70,13 +74,7 @@ function livesFor({ states, records, marks }: Outline, endings: Endings | undefi
 const isInDoubt = ({ never, fates }: Endings) =>
   [never, ...fates.map(({ answer }) => answer)].filter(({ value }) => value !== 0).length > 1;
 
-const listed = (some: Labelled[]) =>
-  some
-    .slice(0, MOST.rows)
-    .map(({ label }) => `“${label}”`)
-    .join(", ") + (some.length > MOST.rows ? ` and ${grouped(some.length - MOST.rows)} more` : "");
-const remark = (opening: string, some: Labelled[]) => (some.length > 0 ? `${opening}: ${listed(some)}.` : "");
-const beyond = (all: Labelled[], most: number) => remark("Left out for length", all.slice(most));
+const beyond = (all: Labelled[], most: number) => sayListed("Left out for length", all.slice(most));
 
 /** The report on one system. */
 export async function systemReport(system: System, given: FigureOptions = {}): Promise<Page> {
@@ -85,18 +83,18 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
   const story = trace(system, { seed: given.seed, lives: Math.min(given.lives ?? Infinity, MOST.storyLives) });
   const souls = given.souls ?? soulsFor(story, given.lives ?? DEFAULTS.lives);
   // With the report's own soul counts, each piece of work is done before another thread could warm up.
-  const rollers = given.souls === undefined ? undefined : given.rollers;
-  const fewer = { ...given, rollers, souls: given.souls ?? souls / 5 };
+  const workers = given.souls === undefined ? undefined : given.workers;
+  const fewer = { ...given, workers, souls: given.souls ?? souls / 5 };
   const { endings, trouble } = await longRun(system, outline, fewer);
   const limit = (work: number) => (given.method === "exact" ? given.work : (given.work ?? work));
   const options = {
     ...given,
-    rollers,
+    workers,
     souls,
     lives: given.lives ?? livesFor(outline, endings),
-    work: limit(WORK.survey),
+    work: limit(BUDGETS.report),
   };
-  const forEachValue = { ...fewer, work: limit(WORK.eachValue) };
+  const forEachValue = { ...fewer, work: limit(BUDGETS.reportPerSetting) };
   const found = await survey(system, options, {
     marks: outline.marks.slice(0, MOST.marks),
     states: outline.states.slice(0, MOST.states),
@@ -104,12 +102,14 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
   });
   const canEnd = found.fates.some(happens);
   const isChecked = canEnd && found.alive[0]!.method === "exact";
-  const rolled = isChecked ? await curves(system, ["chance(alive)"], { ...options, method: "simulate" }) : [];
+  const rolled = isChecked
+    ? await curves(system, [questionOf("chance", found.catalogue.alive)], { ...options, method: "simulate" })
+    : [];
   const paragraphs = outline.about.slice(0, MOST.about);
   const [summary, ...about] = paragraphs.filter((text) => !speaksOfAssuming(text));
   const within = `in ${sayLives(found.lives)}`;
   const unseen = (some: Survey["marks"]) =>
-    remark(some.every(({ curve }) => curve[0]!.method === "exact") ? `Never ${within}` : `Not seen ${within}`, some);
+    sayListed(some.every(({ curve }) => curve[0]!.method === "exact") ? `Never ${within}` : `Not seen ${within}`, some);
   const unmade = found.records.filter(({ first }) => !first);
 
   return {
@@ -150,7 +150,7 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
         blocks: [
           recordFigures(found),
           unmade.length < found.records.length || unmade.some(({ isRolled }) => isRolled)
-            ? remark(sayUnmade(unmade, found.lives), unmade)
+            ? sayListed(sayUnmade(unmade, found.lives), unmade)
             : "",
           beyond(outline.records, MOST.records),
         ],
@@ -221,7 +221,7 @@ async function settingBlocks(system: System, found: Survey, { settings }: Outlin
       : "",
     figures.filter(({ kind }) => kind === "lines"),
     figures.filter(({ kind }) => kind !== "lines"),
-    remark(sayIdle(found.lives), idle),
+    sayListed(sayIdle(found.lives), idle),
     beyond(offered, MOST.settings),
     rows.length > 0 ? { caption: "The settings behind this page", table: { ...table, right: [] } } : "",
   ];

@@ -1,4 +1,5 @@
-import { Tuples, upTo } from "../program/tuples.js";
+import { Tuples } from "../program/tuples.js";
+import { upTo } from "../text/lists.js";
 
 /** A `Counts` as it travels between threads: keys end to end, and the souls under each. */
 export interface PackedCounts {

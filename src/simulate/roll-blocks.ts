@@ -1,6 +1,6 @@
 import { RollError } from "../program/evaluate.js";
 import { MOST_FAULT_VALUES } from "../program/program.js";
-import { upTo } from "../program/tuples.js";
+import { upTo } from "../text/lists.js";
 import { Counts, type PackedCounts } from "./counts.js";
 import { binsOf, type Histogram, type Scatter } from "./kernel/counters.js";
 import { GENERATOR_BYTES, seedBlock } from "./kernel/generator.js";
@@ -25,13 +25,13 @@ interface Exports {
 
 /** One thread's share of a run. */
 export function rollBlocks({ kernel, seed, from, to }: RollJob): Rolled {
-  const machine = new Machine(kernel);
+  const instance = new KernelInstance(kernel);
   for (let start = from; start < to; start += BLOCK)
-    machine.rollBlock(seed, start / BLOCK, Math.min(BLOCK, to - start));
-  return machine.finish();
+    instance.rollBlock(seed, start / BLOCK, Math.min(BLOCK, to - start));
+  return instance.finish();
 }
 
-class Machine {
+class KernelInstance {
   private readonly exports: Exports;
   private readonly words: Uint32Array;
   private readonly lanes: Int16Array | Int32Array;

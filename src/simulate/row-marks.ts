@@ -1,6 +1,6 @@
 import { LEAST, MOST } from "../language/limits.js";
 import { binary, constant, count, isConstant, ONE, read, set, ZERO } from "../program/build.js";
-import type { Program, Range, Step, Variable } from "../program/program.js";
+import { addVariable, type Program, type Range, type Step, type Variable } from "../program/program.js";
 import { eachStep, readsOf, rewrite, someStep } from "../program/walk.js";
 
 /** Marks that are told by the value that picked their row. */
@@ -41,7 +41,8 @@ export function shareRowMarks(
     for (const { mark, ranges } of found) rowMarks.set(mark, { counter, ranges });
     const edges = found.flatMap(({ ranges }) => ranges.flat()).filter((edge) => edge > LEAST && edge < MOST);
     const [low, high] = [edges.reduce((a, b) => Math.min(a, b)) - 1, edges.reduce((a, b) => Math.max(a, b)) + 1];
-    const [picked, reached] = [variables.push("picked") - 1, variables.push("reached") - 1];
+    const picked = addVariable(variables, "picked");
+    const reached = addVariable(variables, "reached");
     opening.push(set(picked, constant(low)), set(reached, ZERO));
     after.push(count(counter, read(reached), [read(picked)]));
     return [

@@ -1,13 +1,15 @@
 import { refuse } from "../language/diagnostic.js";
-import { grouped, LIMITS } from "../language/limits.js";
+import { LIMITS } from "../language/limits.js";
+import { grouped } from "../text/numbers.js";
 import { Counts } from "./counts.js";
 import { BLOCK } from "./kernel/memory.js";
 import { Moments } from "./moments.js";
 import type { Kernel, RollJob } from "./plan.js";
 import { rollBlocks, type Rolled } from "./roll-blocks.js";
+import { BatchScheduler } from "./scheduler.js";
 
 /** Other threads that can roll blocks. */
-export interface Rollers {
+export interface BlockWorkers {
   threads: number;
   roll(job: RollJob, signal?: AbortSignal): Promise<Rolled>;
 }
@@ -20,15 +22,12 @@ export interface Progress {
 }
 
 export interface RunOptions {
-  rollers?: Rollers | undefined;
+  workers?: BlockWorkers | undefined;
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 
-/** Jobs are sized by the clock, which cannot change the counts: a block's dice depend only on its number. */
-const JOB_SECONDS = { here: 0.1, elsewhere: 0.25 };
-/** A run with less than this left is finished sooner than threads could start. */
-const WORTH_THREADS_SECONDS = 0.08;
+const SCHEDULE = { seconds: { here: 0.1, elsewhere: 0.25 }, worthThreadsSeconds: 0.08 };
 /** Keeps a job's 32-bit bins from overflowing. */
 const MOST_JOB_REBIRTHS = 2 ** 32 - 1;
 
@@ -42,8 +41,7 @@ export class Run {
   /** Jobs that finished before an earlier one, by their first soul. */
   private readonly early = new Map<number, Rolled>();
   private readonly started = performance.now();
-  private blocksPerSecond = 0;
-  private lastJobBlocks = 0;
+  private readonly scheduler = new BatchScheduler();
 
   constructor(
     readonly kernel: Kernel,
@@ -64,52 +62,28 @@ export class Run {
   }
 
   /** Rolls until there are `souls` in all. Only a run that ends on a whole block can be extended again. */
-  async extendTo(souls: number, { rollers, signal, onProgress }: RunOptions = {}): Promise<void> {
+  async extendTo(souls: number, { workers, signal, onProgress }: RunOptions = {}): Promise<void> {
     const { kernel, seed } = this;
-    let next = this.souls;
-    /** The earliest failure is the one reported, as it would be on one thread. */
-    let failure: { from: number; error: unknown } | undefined;
-    const blocksLeft = () => (failure ? 0 : Math.ceil((souls - next) / BLOCK));
-
-    const runJob = async (seconds: number, sharers: number, roll: (job: RollJob) => Rolled | Promise<Rolled>) => {
-      const wanted = Math.min(
-        this.blocksPerSecond * seconds,
-        16 * this.lastJobBlocks,
-        MOST_JOB_REBIRTHS / BLOCK / (kernel.lives + 1),
-      );
-      const fairShare = Math.max(blocksLeft() / sharers, this.blocksPerSecond * 0.02);
-      const blocks = Math.max(1, Math.floor(Math.min(wanted, fairShare)));
-      const job = { kernel, seed, from: next, to: (next = Math.min(souls, next + blocks * BLOCK)) };
-      const before = performance.now();
-      try {
-        signal?.throwIfAborted();
-        this.early.set(job.from, await roll(job));
-        this.takeInOrder();
-      } catch (error) {
-        if (!failure || job.from < failure.from) failure = { from: job.from, error };
-        return;
-      }
-      this.lastJobBlocks = Math.max(this.lastJobBlocks, blocks);
-      this.blocksPerSecond = blocks / ((performance.now() - before + 0.01) / 1000);
+    // A block's dice depend only on its number, so how blocks are shared out cannot change the counts.
+    const rollingBy = (roll: (job: RollJob) => Rolled | Promise<Rolled>) => async (first: number, end: number) => {
+      const from = first * BLOCK;
+      this.early.set(from, await roll({ kernel, seed, from, to: Math.min(souls, end * BLOCK) }));
+      this.takeInOrder();
       onProgress?.({ souls: this.souls, of: souls, rebirths: this.rebirths, seconds: this.seconds });
     };
-
-    const threads = rollers?.threads ?? 1;
-    // The first job runs unoptimised code, so it says little of the speed, unless it is very slow.
-    const isLong = () =>
-      (this.lastJobBlocks > 1 || this.blocksPerSecond < 50) &&
-      this.souls > 0 &&
-      blocksLeft() > Math.max(1, this.blocksPerSecond * WORTH_THREADS_SECONDS);
-    for (let paused = performance.now(); blocksLeft() > 0 && !(threads > 1 && isLong());) {
-      await runJob(JOB_SECONDS.here, 1, rollBlocks);
-      if (performance.now() - paused > 50)
-        paused = await new Promise<number>((resolve) => setTimeout(() => resolve(performance.now())));
-    }
-    const keepBusy = async () => {
-      while (blocksLeft() > 0) await runJob(JOB_SECONDS.elsewhere, threads, (job) => rollers!.roll(job, signal));
+    const schedule = {
+      ...SCHEDULE,
+      here: rollingBy(rollBlocks),
+      elsewhere: rollingBy((job) => workers!.roll(job, signal)),
+      mostUnits: MOST_JOB_REBIRTHS / BLOCK / (kernel.lives + 1),
     };
-    await Promise.all(Array.from({ length: threads }, keepBusy));
-    if (failure) throw failure.error;
+    await this.scheduler.run(
+      Math.ceil(this.souls / BLOCK),
+      Math.ceil(souls / BLOCK),
+      schedule,
+      workers?.threads ?? 1,
+      signal,
+    );
   }
 
   /** Sums of doubles depend on their order, and the result must not depend on the threads. */

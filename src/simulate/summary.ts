@@ -1,5 +1,6 @@
 import { observe, type Observer } from "../program/formula.js";
-import { Tuples, upTo } from "../program/tuples.js";
+import { Tuples } from "../program/tuples.js";
+import { upTo } from "../text/lists.js";
 import { Moments, type PackedMoments } from "./moments.js";
 
 /** One counter's moments in one life of one block. Sums of doubles depend on their order, so blocks are kept apart until they are merged in turn. */

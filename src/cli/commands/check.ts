@@ -23,7 +23,7 @@ function reportsIn({ junit, summary }: Options): (Destination & { report: Report
 }
 
 async function runCheck(names: string[], options: Options): Promise<void> {
-  const say = await import("../../balance/say-checks.js");
+  const say = { ...(await import("../../output/checks.js")), ...(await import("../../output/ci.js")) };
   const reports = reportsIn(options);
   checkDestinations(reports, options);
   const writeReports = (texts: Record<Report, string>) =>

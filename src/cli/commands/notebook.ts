@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { writeNotebook } from "../../index.js";
-import { printable } from "../../language/diagnostic.js";
+import { printable } from "../../text/escape.js";
 import { type Common, example, livesOption, SYSTEM_HELP, withOptions } from "../options.js";
 import { note } from "../print.js";
 

@@ -1,4 +1,4 @@
-import { sayNumber } from "../../questions/say.js";
+import { sayNumber } from "../../output/numbers.js";
 import type { Figure, Point } from "../figure.js";
 import type { Scale } from "./scene.js";
 import { widest, wrap } from "./text.js";

@@ -1,6 +1,6 @@
-import { upTo } from "../../program/tuples.js";
-import { type Answer, TIE } from "../../questions/answer.js";
-import { chanceHigh, chanceLow } from "../../questions/intervals.js";
+import { type Answer, TIE } from "../../answer/answer.js";
+import { chanceHigh, chanceLow } from "../../answer/simulated/intervals.js";
+import { upTo } from "../../text/lists.js";
 import type { Point } from "../figure.js";
 import { roundStep, sayX } from "../layout/axes.js";
 

@@ -1,8 +1,9 @@
-import { isWholeNumber } from "../../balance/axes.js";
-import { type BalanceOptions, runErrands } from "../../balance/errands.js";
-import type { Answer } from "../../questions/answer.js";
-import { parseQuestions } from "../../questions/ask.js";
-import type { Choices, SettingOutline, System, VariantOutline } from "../../questions/system.js";
+import type { Answer } from "../../answer/answer.js";
+import { type JobOptions, runJobs } from "../../answer/jobs.js";
+import type { SettingOutline, VariantOutline } from "../../system/outline.js";
+import type { Choices, System } from "../../system/system.js";
+import { thinned } from "../../text/lists.js";
+import { isWholeNumber } from "../../tune/axes.js";
 import { type Figure, type Point, pointOf } from "../figure.js";
 import { noteOn } from "../note.js";
 import { type Measure, measuresOf } from "./measures.js";
@@ -27,26 +28,20 @@ interface Result {
   failed: Point["x"][];
 }
 
-/** At most `most`, evenly spread, with both ends. */
-const spread = <T>(all: T[], most: number): T[] =>
-  all.length <= most
-    ? all
-    : Array.from({ length: most }, (_, at) => all[Math.round((at * (all.length - 1)) / (most - 1))]!);
-
 /** For each group of cases, each measure's result. All go out at once, so that threads can share them. */
 async function measureAll(
   system: System,
   groups: Case[][],
   measures: Measure[],
-  options: BalanceOptions,
+  options: JobOptions,
 ): Promise<Result[][]> {
   if (measures.length === 0) return groups.map(() => []);
   const method = measures.some(({ isExact }) => isExact) ? options.method : "simulate";
-  const asks = [{ questions: parseQuestions(measures.map(({ question }) => question)) }];
+  const asks = [{ questions: measures.map(({ question }) => question) }];
   // Most lists hold the value as given, which need be solved only once.
   const unique = [...new Set(groups.flat().map(({ choices }) => choices))];
-  const errands = unique.map((choices) => ({ choices, asks }));
-  const replies = await runErrands(system, errands, { ...options, method, fractions: false });
+  const jobs = unique.map((choices) => ({ choices, asks }));
+  const replies = await runJobs(system, jobs, { ...options, method, fractions: false });
   return groups.map((cases) => {
     const own = cases.map(({ x, choices }) => ({ x, ...replies[unique.indexOf(choices)]! }));
     const failed = own.filter((reply) => !("answers" in reply)).map(({ x }) => x);
@@ -99,7 +94,7 @@ function figureOf(results: Result[], own: Pick<Figure, "kind" | "id" | "title" |
 
 /** A few values, or any that are not numbers, are named; otherwise they lie along a scale. */
 function casesOf({ name, offers, value: given }: SettingOutline, most: number): Case[] {
-  const values = spread([...new Set(offers)], most);
+  const values = thinned([...new Set(offers)], most);
   const isScale = values.length > 4 && values.every(isWholeNumber);
   return values.map((value) => ({
     x: isScale ? Number(value) : value,
@@ -112,7 +107,7 @@ async function probe(
   system: System,
   cases: Case[],
   measures: Measure[],
-  options: BalanceOptions,
+  options: JobOptions,
   isLastTry: boolean,
 ): Promise<Measure[]> {
   const quickly = { ...options, method: "simulate", souls: PROBE_SOULS, precision: undefined } as const;
@@ -137,7 +132,7 @@ export async function settingFigures(
   system: System,
   found: Survey,
   settings: SettingOutline[],
-  options: BalanceOptions,
+  options: JobOptions,
 ): Promise<(Figure | undefined)[]> {
   const all = measuresOf(found);
   const fates = found.fates.length > 0 ? all.filter(({ kind }) => kind === "fate") : [];
@@ -151,7 +146,7 @@ export async function settingFigures(
     // The two ends of a list of numbers usually tell.
     for (const count of isChoice || cases.length === 2 ? [MOST.probes] : [2, MOST.probes]) {
       if (results.length > 0) break;
-      const moved = await probe(system, spread(cases, count), others, options, count === MOST.probes);
+      const moved = await probe(system, thinned(cases, count), others, options, count === MOST.probes);
       results = (await measureAll(system, [cases], moved, options))[0]!;
     }
     const isScale = typeof cases[0]!.x === "number";
@@ -169,7 +164,7 @@ export async function variantFigures(
   system: System,
   found: Survey,
   variants: VariantOutline[],
-  options: BalanceOptions,
+  options: JobOptions,
 ): Promise<Figure[]> {
   const cases = variants.map(({ name, label }): Case => ({ x: `${label} (${name})`, choices: { variants: [name] } }));
   const all = measuresOf(found);

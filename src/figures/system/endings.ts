@@ -1,11 +1,15 @@
-import type { Answer } from "../../questions/answer.js";
-import { ask } from "../../questions/ask.js";
-import type { AskOptions } from "../../questions/options.js";
-import { type Labelled, outlineOf, type System } from "../../questions/system.js";
+import type { Answer } from "../../answer/answer.js";
+import { ask } from "../../answer/ask.js";
+import type { AskOptions } from "../../answer/options.js";
+import { questionOf } from "../../language/build-question.js";
+import type { Labelled } from "../../language/syntax.js";
+import { noteOf, reasonOf } from "../../output/causes.js";
+import { outlineOf } from "../../system/outline.js";
+import type { System } from "../../system/system.js";
 import { type Figure, pointOf } from "../figure.js";
 import { noteOn } from "../note.js";
 import { ALIVE_COLOR, fateColor } from "../palette.js";
-import { distinct, subtitleOf } from "./survey.js";
+import { figureCatalogue, subtitleOf } from "./survey.js";
 
 /** The long run: what becomes of souls if they go on dying. */
 export interface Endings {
@@ -16,18 +20,16 @@ export interface Endings {
 }
 
 export async function endingsOf(system: System, options: AskOptions, withLives = false): Promise<Endings> {
-  const fates = distinct(outlineOf(system).fates);
-  const questions = [
-    "chance(alive)",
-    ...fates.map(({ name }) => `chance(${name})`),
-    ...(withLives ? ["mean(lives)"] : []),
-  ];
-  const [never, ...answers] = await ask(
-    system,
-    questions.map((question) => `${question} ever`),
-    { ...options, fractions: false },
-  );
-  const ends = fates.map((fate, index) => ({ ...fate, color: fateColor(index), answer: answers[index]! }));
+  const { alive, fates, lives } = figureCatalogue(outlineOf(system));
+  const chances = [alive, ...fates].map((subject) => questionOf("chance", subject, "ever"));
+  const questions = [...chances, ...(withLives ? [questionOf("mean", lives, "ever")] : [])];
+  const [never, ...answers] = await ask(system, questions, { ...options, fractions: false });
+  const ends = fates.map(({ name, label }, index) => ({
+    name,
+    label,
+    color: fateColor(index),
+    answer: answers[index]!,
+  }));
   return { lives: answers[fates.length], never: never!, fates: ends };
 }
 
@@ -35,7 +37,7 @@ export function endingsFigure(system: System, { never, fates }: Endings): Figure
   const rows = [...fates, { label: "Never ends", color: ALIVE_COLOR, answer: never }].filter(
     ({ answer }, index) => index < fates.length || answer.value !== 0,
   );
-  const { reason, note = reason } = never;
+  const note = noteOf(never) ?? reasonOf(never);
   return {
     kind: "bars",
     id: "endings",

@@ -1,12 +1,12 @@
-import { sayLives } from "../../output/glance.js";
-import type { Answer } from "../../questions/answer.js";
-import { sayMethod } from "../../questions/say.js";
+import type { Answer } from "../../answer/answer.js";
+import { sayMethod } from "../../output/numbers.js";
+import { ALIVE } from "../../output/subjects.js";
+import { sayLives } from "../../text/words.js";
 import { type Figure, pointOf, pointsByLife } from "../figure.js";
 import { noteOn } from "../note.js";
 import { ALIVE_COLOR } from "../palette.js";
 import { type Course, happens, type Survey } from "./survey.js";
 
-export const ALIVE = "Still alive";
 const BY_LIFE = { xLabel: "Lives", valueLabel: "Share of all souls", unit: "chance" } as const;
 
 /** `rolled` is a simulation of the same curve, to show against it. */

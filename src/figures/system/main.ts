@@ -1,4 +1,4 @@
-import type { System } from "../../questions/system.js";
+import type { System } from "../../system/system.js";
 import type { Figure } from "../figure.js";
 import { fatesFigure, marksFigure, survivalFigure } from "./fates.js";
 import { constantOf, driftFigure, recordDriftFigure, recordFigure, spreadFigure } from "./quantities.js";
@@ -17,7 +17,7 @@ export function recordFigures(found: Survey): Figure[] {
   ]);
 }
 
-/** Survival, fates, states, marks and records, from one sitting. Figures with nothing to show are left out. */
+/** Survival, fates, states, marks and records, from one batch. Figures with nothing to show are left out. */
 export async function mainFigures(system: System, options: FigureOptions = {}): Promise<Figure[]> {
   const found = await survey(system, options);
   return [

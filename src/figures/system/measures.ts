@@ -1,14 +1,17 @@
-import { sayLives } from "../../output/glance.js";
+import { questionOf } from "../../language/build-question.js";
+import type { Question } from "../../language/syntax.js";
+import { ALIVE, saySubject } from "../../output/subjects.js";
+import { eventsOf, type Subject } from "../../system/catalogue.js";
+import { sayLives } from "../../text/words.js";
 import type { Figure } from "../figure.js";
 import { ALIVE_COLOR } from "../palette.js";
-import { ALIVE } from "./fates.js";
 import type { Survey } from "./survey.js";
 
 /** One number by which two sets of rules can be told apart. */
 export interface Measure {
   kind: "fate" | "state" | "mark" | "record" | "lives";
   label: string;
-  question: string;
+  question: Question;
   /** What the number is, and whom it counts. */
   axis: string;
   who: string;
@@ -18,48 +21,48 @@ export interface Measure {
   isExact: boolean;
 }
 
-export function measuresOf({ lives, alive, fates, states, marks, records }: Survey): Measure[] {
+export function measuresOf({ lives, catalogue, alive, fates, states, marks, records }: Survey): Measure[] {
   const after = `after ${sayLives(lives)}`;
-  const ends = [{ name: "alive", label: ALIVE, color: ALIVE_COLOR, curve: alive }, ...fates];
+  const ends = [{ subject: catalogue.alive, label: ALIVE, color: ALIVE_COLOR, curve: alive }, ...fates];
   const everyone = { who: "all souls", unit: "chance" } as const;
   return [
-    ...ends.map(({ name, label, color, curve }): Measure => ({
+    ...ends.map(({ subject, label, color, curve }): Measure => ({
       kind: "fate",
       label,
       color,
-      question: `chance(${name}) after ${lives}`,
+      question: questionOf("chance", subject, lives),
       axis: `Share of all souls ${after}`,
       ...everyone,
       isExact: curve[0]!.method === "exact",
     })),
-    ...states.flatMap(({ label, expression, holds, choices, spread }) => {
+    ...states.flatMap(({ subject, label, holds, spread }) => {
       const common = { kind: "state", who: "souls still alive", isExact: spread[0]!.method === "exact" } as const;
-      const share = (name: string, test: string): Measure => ({
+      const share = (name: string, event: Subject): Measure => ({
         ...common,
         label: name,
-        question: `chance(${test} given alive) after ${lives}`,
+        question: questionOf("chance", event, lives),
         axis: `Share of the living ${after}`,
         unit: "chance",
       });
-      if (holds === "truth") return [share(label, expression)];
-      if (holds === "choice") return choices.map((one) => share(`${label}: ${one}`, `${expression} == ${one}`));
-      const question = `mean(${expression} given alive) after ${lives}`;
+      if (holds === "truth") return [share(label, subject)];
+      if (holds === "choice") return eventsOf(subject).map((event) => share(saySubject(event), event));
+      const question = questionOf("mean", subject, lives);
       return [{ ...common, label, question, axis: `Mean ${after}`, unit: "number" } as const];
     }),
-    ...marks.map(({ name, label, curve }): Measure => ({
+    ...marks.map(({ subject, label, curve }): Measure => ({
       kind: "mark",
       label,
-      question: `chance(total(${name}) > 0) after ${lives}`,
+      question: questionOf("chance", subject, lives),
       axis: `At least once in ${sayLives(lives)}`,
       ...everyone,
       isExact: curve[0]!.method === "exact",
     })),
     ...records
       .filter(({ means }) => means.length > 0)
-      .map(({ name, label, first, means }): Measure => ({
+      .map(({ subject, name, label, first, means }): Measure => ({
         kind: "record",
         label,
-        question: `mean(${name}) after ${first?.after ?? 1}`,
+        question: questionOf("mean", subject, first?.after ?? 1),
         axis: `Mean in life ${first?.after ?? 1}`,
         who: `souls that recorded ${name}`,
         unit: "number",
@@ -69,7 +72,7 @@ export function measuresOf({ lives, alive, fates, states, marks, records }: Surv
     ...fates.slice(0, 1).map((): Measure => ({
       kind: "lives",
       label: "Rebirths rolled",
-      question: `mean(lives) after ${lives}`,
+      question: questionOf("mean", catalogue.lives, lives),
       axis: `Mean, of at most ${lives}`,
       who: "all souls",
       unit: "number",

@@ -1,7 +1,11 @@
+import { curves } from "../../answer/ask.js";
+import { questionOf } from "../../language/build-question.js";
 import { refuse, suggestOneOf } from "../../language/diagnostic.js";
-import { sayLives } from "../../output/glance.js";
-import { curves } from "../../questions/ask.js";
-import { type Labelled, outlineOf, type System } from "../../questions/system.js";
+import type { Labelled } from "../../language/syntax.js";
+import { catalogueOf } from "../../system/catalogue.js";
+import { outlineOf } from "../../system/outline.js";
+import type { System } from "../../system/system.js";
+import { sayLives } from "../../text/words.js";
 import type { Figure } from "../figure.js";
 import { settingFigures, variantFigures } from "./effects.js";
 import { endingsFigure, endingsOf } from "./endings.js";
@@ -35,7 +39,8 @@ function makersOf(system: System, options: FigureOptions): Maker[] {
     }),
     ...each(outline.marks, "", async (mark) => {
       const found = await look({ marks: [mark] });
-      return markFigure(found, found.marks[0]!, (await curves(system, [`chance(${mark.name})`], options))[0]!);
+      const { marks } = catalogueOf({ ...outline, marks: [mark] }, { marks: "last", lists: "sum" });
+      return markFigure(found, found.marks[0]!, (await curves(system, [questionOf("chance", marks[0]!)], options))[0]!);
     }),
     ...each(outline.states, "", ofState(driftFigure)),
     ...each(outline.records, "", async (record) => {

@@ -1,6 +1,6 @@
-import { sayLives } from "../../output/glance.js";
-import type { Answer } from "../../questions/answer.js";
-import { sayCounted } from "../../questions/say.js";
+import type { Answer } from "../../answer/answer.js";
+import { sayCountedAt } from "../../output/numbers.js";
+import { sayLives } from "../../text/words.js";
 import { type Figure, pointsByLife } from "../figure.js";
 import { roundStep, sayX } from "../layout/axes.js";
 import { noteOn } from "../note.js";
@@ -22,7 +22,7 @@ export function constantOf({ spread }: StateCourse): number | string | undefined
 function amongLiving(state: StateCourse) {
   const spreads = spreadsOf(state);
   const last = spreads.at(-1)!;
-  const who = `${sayCounted(last).replace(/\)$/, ` after ${sayLives(Number(last.after))})`)}`;
+  const who = sayCountedAt(last, ` after ${sayLives(Number(last.after))}`);
   return { spreads, note: noteOn([...spreads, ...state.middle], who), xLabel: "Lives" };
 }
 

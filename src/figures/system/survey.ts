@@ -1,28 +1,33 @@
-import type { BalanceOptions } from "../../balance/errands.js";
+import type { Answer } from "../../answer/answer.js";
+import { answerAll, curves } from "../../answer/ask.js";
+import type { JobOptions } from "../../answer/jobs.js";
+import { checkOptions, DEFAULTS } from "../../answer/options.js";
+import { questionOf } from "../../language/build-question.js";
 import { textAt } from "../../language/diagnostic.js";
-import { namedOf } from "../../language/syntax.js";
-import { sayLives } from "../../output/glance.js";
-import { upTo } from "../../program/tuples.js";
-import type { Answer } from "../../questions/answer.js";
-import { answerAll, curves, parseQuestions } from "../../questions/ask.js";
-import { checkOptions, DEFAULTS } from "../../questions/options.js";
-import { capital } from "../../questions/say.js";
-import { type Labelled, type Outline, outlineOf, type Quantity, type System } from "../../questions/system.js";
+import type { Labelled } from "../../language/syntax.js";
+import type { QuestionRequest } from "../../lower/questions.js";
+import { sayListPart } from "../../output/subjects.js";
+import { type Catalogue, catalogueOf, type Subject } from "../../system/catalogue.js";
+import { type Outline, outlineOf } from "../../system/outline.js";
+import type { System } from "../../system/system.js";
+import { upTo } from "../../text/lists.js";
+import { grouped } from "../../text/numbers.js";
+import { capital, sayLives } from "../../text/words.js";
 import { fateColor } from "../palette.js";
 
-export interface FigureOptions extends BalanceOptions {
+export interface FigureOptions extends JobOptions {
   lives?: number | undefined;
 }
 
 /** Curves run from life 0. */
 export interface Course extends Labelled {
+  subject: Subject;
   curve: Answer[];
 }
 
 export interface StateCourse extends Labelled {
-  /** How a question reads it: a list is added up. */
-  expression: string;
-  holds: "number" | "choice" | "truth";
+  subject: Subject;
+  holds: Subject["holds"];
   choices: string[];
   /** Among the living: its distribution, and unless it is a choice its median. */
   spread: Answer[];
@@ -30,6 +35,7 @@ export interface StateCourse extends Labelled {
 }
 
 export interface RecordCourse extends Labelled {
+  subject: Subject;
   /** Its distribution in the first life in which enough souls make it. */
   first: Answer | undefined;
   isRolled: boolean;
@@ -42,6 +48,7 @@ export interface Survey {
   /** The system's title, and what was changed in it. */
   subtitle: string;
   lives: number;
+  catalogue: Catalogue;
   alive: Answer[];
   fates: (Course & { color: number })[];
   /** The chance of each mark at least once. */
@@ -73,68 +80,71 @@ export function distinct<T extends Labelled>(all: T[]): T[] {
   });
 }
 
-function readingOf(system: System, { name, label, length, choices }: Quantity) {
-  const start = namedOf(system.rules, "state").find((state) => state.name.text === name)!.value;
-  const holds = choices ? "choice" : !length && /^(?:true|false)$/i.test(textAt(start.place)) ? "truth" : "number";
-  const [expression, aside] = !length
-    ? [name, ""]
-    : choices
-      ? [`${name}[1]`, `, first of ${length}`]
-      : [`sum(${name})`, `, sum of ${length}`];
-  return { name, label: label + aside, expression, holds, choices: choices ?? [] } as const;
+/** The catalogue as figures use it, with labels that are told apart. */
+export function figureCatalogue({ fates, marks, states, records }: Subjects & Pick<Outline, "fates">): Catalogue {
+  const declared = {
+    fates: distinct(fates),
+    marks: distinct(marks),
+    states: distinct(states),
+    records: distinct(records),
+  };
+  return catalogueOf(declared, { marks: "once", lists: "sum" });
 }
 
-/** Asks everything in one sitting, so that what cannot be solved shares one simulation. */
+const courseOf = (subject: Subject) => ({
+  subject,
+  name: subject.name,
+  label: subject.label + sayListPart(subject.aspect),
+});
+
+/** Asks everything in one batch, so that what cannot be solved shares one simulation. */
 export async function survey(system: System, options: FigureOptions = {}, only?: Subjects): Promise<Survey> {
   checkOptions(options);
   const { lives = DEFAULTS.lives } = options;
-  const outline = outlineOf(system);
-  const { marks, states, records } = only ?? outline;
+  const catalogue = figureCatalogue({ ...outlineOf(system), ...only });
   const everyLife = upTo(lives + 1);
-  const asked: { text: string; horizons: number[]; answers: Answer[] }[] = [];
+  const asked: (QuestionRequest & { answers: Answer[] })[] = [];
   /** Filled in once all are answered. */
-  const later = (text: string, horizons = everyLife) => asked[asked.push({ text, horizons, answers: [] }) - 1]!.answers;
+  const later = (statistic: Parameters<typeof questionOf>[0], subject: Subject, horizons = everyLife) => {
+    const answers: Answer[] = [];
+    asked.push({ question: questionOf(statistic, subject), horizons, answers });
+    return answers;
+  };
 
   const found = {
-    alive: later("chance(alive)"),
-    fates: distinct(outline.fates).map((fate, at) => ({
-      ...fate,
+    alive: later("chance", catalogue.alive),
+    fates: catalogue.fates.map((fate, at) => ({
+      ...courseOf(fate),
       color: fateColor(at),
-      curve: later(`chance(${fate.name})`),
+      curve: later("chance", fate),
     })),
-    marks: distinct(marks).map((mark) => ({ ...mark, curve: later(`chance(total(${mark.name}) > 0)`) })),
-    states: distinct(states).map((state): StateCourse => {
-      const reading = readingOf(system, state);
-      const living = (statistic: string) => later(`${statistic}(${reading.expression} given alive)`);
-      const middle = reading.holds === "choice" ? [] : living("median");
-      return { ...reading, spread: living("distribution"), middle };
+    marks: catalogue.marks.map((mark) => ({ ...courseOf(mark), curve: later("chance", mark) })),
+    states: catalogue.states.map((state): StateCourse => {
+      const { holds, choices } = state;
+      const middle = holds === "choice" ? [] : later("median", state);
+      return { ...courseOf(state), holds, choices, spread: later("distribution", state), middle };
     }),
   };
-  const made = distinct(records).map(({ name, label, choices }) => ({
-    name,
-    label,
-    spread: later(`distribution(${name})`, [1]),
-    means: choices ? [] : later(`mean(${name})`, everyLife.slice(1)),
+  const made = catalogue.records.map((record) => ({
+    ...courseOf(record),
+    spread: later("distribution", record, [1]),
+    means: record.holds === "choice" ? [] : later("mean", record, everyLife.slice(1)),
   }));
-  const questions = parseQuestions(asked.map(({ text }) => text));
-  const requests = questions.map((question, index) => ({ question, horizons: asked[index]!.horizons }));
-  const answers = await answerAll(system, requests, { mostValues: MOST_VALUES, ...options, fractions: false });
+  const lumping = { mostValues: MOST_VALUES, ...options };
+  const answers = await answerAll(system, asked, { ...lumping, fractions: false });
   answers.forEach((some, index) => some.forEach((answer) => asked[index]!.answers.push(answer)));
-
-  // A state that starts as true or false may go on to count.
-  const isTruth = ({ distribution = [] }: Answer) => distribution.every(({ value }) => value === 0 || value === 1);
-  for (const state of found.states) if (state.holds === "truth" && !state.spread.every(isTruth)) state.holds = "number";
 
   const late = made.filter(({ spread }) => !isTelling(spread[0]!));
   const again = await curves(
     system,
-    late.map(({ name }) => `distribution(${name})`),
-    { mostValues: MOST_VALUES, ...options, lives },
+    late.map(({ subject }) => questionOf("distribution", subject)),
+    { ...lumping, lives },
   );
   late.forEach((record, index) => (record.spread = again[index]!));
   return {
     subtitle: subtitleOf(system),
     lives,
+    catalogue,
     ...found,
     records: made.map(({ spread, means, ...record }) => ({
       ...record,
@@ -172,4 +182,13 @@ export function differ(answers: Answer[]): boolean {
   });
   const lowest = known.reduce((least, { ceiling }) => Math.min(least, ceiling), Infinity);
   return known.some(({ floor }) => floor > lowest);
+}
+
+const MOST_LISTED = 100;
+
+/** "Never in 3 lives: “A”, “B”."; nothing if there are none. */
+export function sayListed(opening: string, some: Labelled[]): string {
+  const labels = some.slice(0, MOST_LISTED).map(({ label }) => `“${label}”`);
+  const more = some.length > MOST_LISTED ? ` and ${grouped(some.length - MOST_LISTED)} more` : "";
+  return some.length > 0 ? `${opening}: ${labels.join(", ")}${more}.` : "";
 }

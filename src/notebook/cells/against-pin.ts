@@ -1,6 +1,6 @@
 import { type Figure, withPinned, xsOf } from "../../figures/figure.js";
-import { type Answer, TIE } from "../../questions/answer.js";
-import { sayFigure, sayNumber } from "../../questions/say.js";
+import { type Answer, TIE } from "../../answer/answer.js";
+import { sayFigure, sayNumber } from "../../output/numbers.js";
 
 /** Columns of binned values can be laid over each other only if they were binned alike. */
 function isBinnedAlike(figure: Figure, pinned: Figure): boolean {

@@ -5,7 +5,7 @@ import type { Failure, Job, Shown } from "../engine/jobs.js";
 import { type Notebook, type Scenario, scenarioOf } from "../notebook.js";
 import { without } from "../page/choices.js";
 import { isInEditor, useShared } from "../page/context.js";
-import type { Lane } from "../page/crew.js";
+import type { Lane } from "../page/workers.js";
 import { useJob } from "../page/use-job.js";
 import { Complaint, Said, Written } from "../page/widgets.js";
 import { asPinned, Chart } from "./chart.js";

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../language/limits.js";
-import type { Outline } from "../../questions/system.js";
+import type { Outline } from "../../system/outline.js";
 import { useShared } from "../page/context.js";
 import { Count, Entry, Pick } from "../page/widgets.js";
 import { type Form, formFor, questionFrom, subjectOf, subjectsFor } from "./phrase.js";

@@ -3,7 +3,7 @@ import type { Figure } from "../../figures/figure.js";
 import { scrollingTable } from "../../figures/html.js";
 import { figureTable } from "../../figures/numbers.js";
 import { figureAsSvg } from "../../figures/plot.js";
-import { escapeHtml } from "../../output/escape.js";
+import { escapeHtml } from "../../text/escape.js";
 import { useShared } from "../page/context.js";
 import { stemOf } from "../page/files.js";
 import { telling } from "../page/opening.js";

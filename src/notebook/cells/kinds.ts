@@ -1,4 +1,4 @@
-import type { Outline } from "../../questions/system.js";
+import type { Outline } from "../../system/outline.js";
 import type { Cell, Part } from "../notebook.js";
 import { formFor, questionFrom } from "./phrase.js";
 

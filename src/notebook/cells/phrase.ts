@@ -1,4 +1,7 @@
-import type { Outline } from "../../questions/system.js";
+import { sourceOf } from "../../language/build-question.js";
+import { saySubject } from "../../output/subjects.js";
+import { catalogueOf, eventsOf, type Subject } from "../../system/catalogue.js";
+import type { Outline } from "../../system/outline.js";
 
 // A question, phrased from the choices made in a form.
 
@@ -13,7 +16,7 @@ export interface Form {
   lives: number;
 }
 
-export interface Subject {
+export interface MenuItem {
   expression: string;
   label: string;
   holds: "event" | "number" | "choice";
@@ -21,46 +24,35 @@ export interface Subject {
   isPassing?: boolean;
 }
 
-function allSubjects({ fates, marks, states, records }: Outline): Subject[] {
-  const event = (expression: string, label: string): Subject => ({ expression, label, holds: "event" });
-  const quantity = ({ name, label, choices, length }: Outline["states"][number]): Subject[] => {
-    if (!choices)
-      return [
-        { expression: length ? `sum(${name})` : name, label: length ? `${label}, added up` : label, holds: "number" },
-      ];
-    const [expression, said] = length ? [`${name}[1]`, `${label}, the first`] : [name, label];
-    return [
-      { expression, label: said, holds: "choice" },
-      ...choices.map((one) => event(`${expression} == ${one}`, `${said}: ${one}`)),
-    ];
+function menuItemOf(subject: Subject): MenuItem {
+  const isPassing = subject.kind === "record";
+  return {
+    expression: sourceOf(subject.subject),
+    label: saySubject(subject) + (isPassing ? ", in the last life" : ""),
+    holds: subject.holds === "truth" ? "number" : subject.holds,
+    isPassing,
   };
-  return [
-    ...fates.map(({ name, label }) => event(name, label)),
-    event("alive", "Still alive"),
-    ...marks.map(({ name, label }) => event(`total(${name}) > 0`, `${label}, at least once`)),
-    ...states.flatMap(quantity),
-    ...records.flatMap(quantity).map((one) => ({ ...one, label: `${one.label}, in the last life`, isPassing: true })),
-    { expression: "lives", label: "Lives rolled", holds: "number" },
-    ...marks.map(({ name, label }): Subject => ({
-      expression: `total(${name})`,
-      label: `${label}, number of times`,
-      holds: "number",
-    })),
-  ];
 }
 
-const SUITS: Record<Form["statistic"], Subject["holds"][]> = {
+function allSubjects(outline: Outline): MenuItem[] {
+  const { alive, fates, marks, states, records, lives } = catalogueOf(outline, { marks: "once", lists: "sum" });
+  const quantities = [...states, ...records].flatMap((subject) => [subject, ...eventsOf(subject)]);
+  const counts = catalogueOf(outline, { marks: "times", lists: "sum" }).marks;
+  return [...fates, alive, ...marks, ...quantities, lives, ...counts].map(menuItemOf);
+}
+
+const SUITS: Record<Form["statistic"], MenuItem["holds"][]> = {
   chance: ["event", "number"],
   mean: ["number"],
   median: ["number"],
   distribution: ["number", "choice"],
 };
 
-export const subjectsFor = ({ statistic }: Form, outline: Outline): Subject[] =>
+export const subjectsFor = ({ statistic }: Form, outline: Outline): MenuItem[] =>
   allSubjects(outline).filter(({ holds }) => SUITS[statistic].includes(holds));
 
 /** The form's subject, or the first that suits its statistic. */
-export function subjectOf(form: Form, outline: Outline): Subject {
+export function subjectOf(form: Form, outline: Outline): MenuItem {
   const subjects = subjectsFor(form, outline);
   return subjects.find(({ expression }) => expression === form.subject) ?? subjects[0]!;
 }

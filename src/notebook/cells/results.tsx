@@ -1,11 +1,12 @@
-import { tuningNotes, tuningTable } from "../../balance/say.js";
-import type { Tuning } from "../../balance/tune.js";
 import { scrollingTable } from "../../figures/html.js";
 import { noteOn } from "../../figures/note.js";
 import { seriesColor } from "../../figures/palette.js";
 import { answerCell, answersTable, intervalOf, withoutEmptyColumns } from "../../output/answers.js";
-import { sayLives } from "../../output/glance.js";
-import { sayFigure, sayRatio } from "../../questions/say.js";
+import { remarksOf } from "../../output/causes.js";
+import { sayFigure, sayRatio } from "../../output/numbers.js";
+import { tuningNotes, tuningTable } from "../../output/tuning.js";
+import { sayLives } from "../../text/words.js";
+import type { Tuning } from "../../tune/tune.js";
 import type { Tile } from "../engine/jobs.js";
 import { chosenFor, withValues } from "../page/choices.js";
 import { useShared } from "../page/context.js";
@@ -32,7 +33,7 @@ function asideOf({ answer }: Tile): string {
 export function Tiles({ tiles, pinned }: Compared) {
   const answers = tiles.map(({ answer }) => answer);
   const { after } = answers[0]!;
-  const remarks = new Set(answers.flatMap(({ reason, note }) => [reason, note]));
+  const remarks = new Set(answers.flatMap(remarksOf));
   return (
     <>
       <ul class="tiles">

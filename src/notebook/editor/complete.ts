@@ -4,6 +4,7 @@ import {
   type CompletionResult,
   snippetCompletion,
 } from "@codemirror/autocomplete";
+import { localsAt } from "../../language/resolve.js";
 import {
   BUILT_IN,
   DECLARATION_WORDS,
@@ -12,7 +13,7 @@ import {
   STATEMENT_WORDS,
   STATISTICS,
 } from "../../language/words.js";
-import type { Checked } from "../engine/jobs.js";
+import type { RulesInfo } from "../engine/jobs.js";
 
 /** What each opening word is for, and the line that it begins. */
 const FORMS: Record<string, [detail: string, template: string]> = {
@@ -38,7 +39,7 @@ const openings = (some: string[]): Completion[] =>
     FORMS[label] ? snippetCompletion(FORMS[label][1], { label, detail: FORMS[label][0] }) : { label },
   );
 
-function optionsAfter(before: string, text: string, known: Checked["names"]): Completion[] {
+function optionsAfter(before: string, locals: () => string[], known: RulesInfo["names"]): Completion[] {
   const named = (...kinds: string[]) =>
     known
       .filter(({ kind }) => kinds.includes(kind))
@@ -58,14 +59,13 @@ function optionsAfter(before: string, text: string, known: Checked["names"]): Co
       ...named("fate", "variant"),
       ...words([...STATISTICS, ..."alive total given after ever with within".split(" ")]),
     ];
-  const lets = words([...new Set(text.match(/(?<=\b(?:let|for) )[\p{L}_][\p{L}\p{N}_]*/giu))]);
-  return [...values, ...lets, ...(/^\s+$|:\s*$/.test(before) ? openings(STATEMENT_WORDS) : [])];
+  return [...values, ...words(locals()), ...(/^\s+$|:\s*$/.test(before) ? openings(STATEMENT_WORDS) : [])];
 }
 
 const STRINGS = new RegExp(QUOTED.source, "g");
 
 /** Offers the words and names that could come next. */
-export function complete(context: CompletionContext, known: Checked["names"]): CompletionResult | null {
+export function complete(context: CompletionContext, known: RulesInfo["names"]): CompletionResult | null {
   const line = context.state.doc.lineAt(context.pos);
   const typed = line.text.slice(0, context.pos - line.from);
   const word = /[\p{L}\p{N}_]{0,80}$/u.exec(typed)![0];
@@ -73,7 +73,7 @@ export function complete(context: CompletionContext, known: Checked["names"]): C
   const isInText = /["“#]/.test(before.replace(STRINGS, ""));
   const isDice = /^d?\d|^d$/i.test(word);
   if (isInText || (!context.explicit && (isDice || (word === "" && !/\bend $/i.test(before))))) return null;
-  const options = optionsAfter(before, context.state.doc.toString(), known);
+  const options = optionsAfter(before, () => localsAt(context.state.doc.toString(), line.number), known);
   // A word that is already whole needs no help, and Enter should then begin a new line.
   if (!context.explicit && options.some(({ label, apply }) => label === word && !apply)) return null;
   return { from: context.pos - word.length, options };

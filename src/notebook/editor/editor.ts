@@ -7,7 +7,7 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { looksLikeTable } from "../../import/recognise.js";
 import type { Place } from "../../language/diagnostic.js";
-import type { Checked, Problem, Reached } from "../engine/jobs.js";
+import type { RulesInfo, Problem, Reached } from "../engine/jobs.js";
 import { complete } from "./complete.js";
 import { rulesLanguage } from "./highlight.js";
 import { margin, setMargin } from "./margin.js";
@@ -22,7 +22,7 @@ const withPlainBreaks = (text: string) => text.replace(/^\ufeff/, "").replace(/\
 
 /** The rules editor. */
 export class Editor {
-  names: Checked["names"] = [];
+  names: RulesInfo["names"] = [];
   private readonly view: EditorView;
   private isSetting = false;
 

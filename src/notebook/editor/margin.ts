@@ -1,9 +1,9 @@
 import { type EditorState, RangeSet, StateEffect, StateField } from "@codemirror/state";
 import { gutter, GutterMarker } from "@codemirror/view";
-import { sayBriefly } from "../../figures/numbers.js";
 import { pointOf } from "../../figures/figure.js";
-import { sayLives } from "../../output/glance.js";
-import { sayAnswer, sayMethod } from "../../questions/say.js";
+import { sayBriefly } from "../../figures/numbers.js";
+import { sayAnswer, sayMethod } from "../../output/numbers.js";
+import { sayLives } from "../../text/words.js";
 import type { Reached } from "../engine/jobs.js";
 
 // The chance of reaching each row and `end`, beside its line.

@@ -1,39 +1,40 @@
-import { sweep } from "../../balance/sweep.js";
-import { tune } from "../../balance/tune.js";
-import { sweepFigure } from "../../figures/balance.js";
+import type { Answer } from "../../answer/answer.js";
+import { batchesFor, parseQuestions } from "../../answer/ask.js";
+import { trace } from "../../answer/trace.js";
 import { type Figure, pointsByLife } from "../../figures/figure.js";
 import { noteOn } from "../../figures/note.js";
 import { binsOf, pointIn } from "../../figures/system/bins.js";
 import { isMade, subtitleOf } from "../../figures/system/survey.js";
+import { sweepFigure } from "../../figures/tuning.js";
+import { printQuestion } from "../../language/build-question.js";
 import { refuse } from "../../language/diagnostic.js";
-import { grouped } from "../../language/limits.js";
-import { upTo } from "../../program/tuples.js";
-import type { Answer } from "../../questions/answer.js";
-import { parseQuestions, sittingsFor } from "../../questions/ask.js";
-import { capital } from "../../questions/say.js";
-import type { System } from "../../questions/system.js";
-import { trace } from "../../questions/trace.js";
+import type { Question } from "../../language/syntax.js";
+import { remarksOf } from "../../output/causes.js";
+import type { System } from "../../system/system.js";
+import { upTo } from "../../text/lists.js";
+import { grouped } from "../../text/numbers.js";
+import { capital } from "../../text/words.js";
+import { sweep } from "../../tune/sweep.js";
+import { tune } from "../../tune/tune.js";
 import { type CellOf, MOST } from "../notebook.js";
 import type { Dice, Job, Shown } from "./jobs.js";
 import { showPart } from "./parts.js";
-import { type Desk, draftsUpTo, sharpen } from "./sharpen.js";
+import { draftsUpTo, type JobContext, sharpen } from "./sharpen.js";
 
 const MOST_BINS = { columns: 24, rows: 16 };
 
-function showAnswers(system: System, answers: Answer[], byLife: boolean): Shown {
+function showAnswers(system: System, asked: Question, answers: Answer[], byLife: boolean): Shown {
   const last = answers.at(-1)!;
   const { question, statistic, name } = last;
   const label = last.label && last.label !== name ? `${last.label}: ${question}` : question;
   const spreads = answers.filter(isMade);
-  const remarks = [...new Set(answers.flatMap(({ reason, note }) => [reason, note]))].filter(
-    (one) => one !== undefined,
-  );
+  const remarks = [...new Set(answers.flatMap(remarksOf))];
   if (statistic === "distribution" ? spreads.length === 0 : !byLife)
     return { figures: [], tiles: [{ label, answer: last }] };
 
   const common = {
     id: "question",
-    title: byLife ? `${question.replace(/\s+after\s+\d+(?:\s+li(?:ves|fe))?/i, "")}, life by life` : question,
+    title: byLife ? `${printQuestion(asked, false)}, life by life` : question,
     subtitle: subtitleOf(system),
     note: noteOn(answers),
   };
@@ -62,7 +63,12 @@ function showAnswers(system: System, answers: Answer[], byLife: boolean): Shown 
 const hasFractions = ({ distribution = [] }: Answer) =>
   distribution.some(({ value }) => typeof value === "number" && !Number.isInteger(value));
 
-async function showQuestion(system: System, cell: CellOf<"question">, dice: Dice, desk: Desk<Shown>): Promise<Shown> {
+async function showQuestion(
+  system: System,
+  cell: CellOf<"question">,
+  dice: Dice,
+  context: JobContext<Shown>,
+): Promise<Shown> {
   const question = parseQuestions([cell.question])[0]!;
   const { horizon } = question;
   if (cell.byLife && horizon === "ever")
@@ -70,16 +76,16 @@ async function showQuestion(system: System, cell: CellOf<"question">, dice: Dice
   const last = Number(horizon) > 1 ? Number(horizon) : dice.lives;
   if (cell.byLife && last > MOST.lives) refuse(`A chart can follow at most ${grouped(MOST.lives)} lives.`);
   const horizons = cell.byLife ? upTo(last + 1).slice(1) : undefined;
-  const options = { ...dice, ...desk.options, ...(cell.byLife && { fractions: false }) };
-  const { sitting } = sittingsFor(system, [{ question, horizons }], options)[0]!;
+  const options = { ...dice, ...context.options, ...(cell.byLife && { fractions: false }) };
+  const { batch } = batchesFor(system, [{ question, horizons }], options)[0]!;
   let value: Shown = { figures: [] };
-  for await (const { answers, progress } of sharpen(sitting, 1, dice.souls, desk.options.signal)) {
+  for await (const { answers, progress } of sharpen(batch, 1, dice.souls, context.options.signal)) {
     const found = answers[0]!;
     // Charts bin whole numbers, so a spread of fractions is listed instead.
     value = found.some(hasFractions)
       ? { figures: [], rows: found.map((answer) => ({ label: `After ${answer.after}`, answer })) }
-      : showAnswers(system, found, cell.byLife);
-    if (progress < 1) desk.tell({ value, progress });
+      : showAnswers(system, question, found, cell.byLife);
+    if (progress < 1) context.tell({ value, progress });
   }
   return value;
 }
@@ -87,17 +93,28 @@ async function showQuestion(system: System, cell: CellOf<"question">, dice: Dice
 const axesOf = ({ over }: CellOf<"sweep" | "tune">) =>
   over.map(({ name, values }) => (values.trim() ? `${name}=${values}` : name));
 
-async function showSweep(system: System, cell: CellOf<"sweep">, dice: Dice, desk: Desk<Shown>): Promise<Shown> {
+async function showSweep(
+  system: System,
+  cell: CellOf<"sweep">,
+  dice: Dice,
+  context: JobContext<Shown>,
+): Promise<Shown> {
   let value: Shown = { figures: [] };
   const drafts = draftsUpTo(dice.souls);
   for (const [draft, souls] of drafts.entries()) {
-    const onCells = (done: number, of: number) => desk.tell({ progress: (draft + done / of) / drafts.length });
-    const found = await sweep(system, cell.question, { ...dice, ...desk.options, souls, onCells, over: axesOf(cell) });
+    const onCells = (done: number, of: number) => context.tell({ progress: (draft + done / of) / drafts.length });
+    const found = await sweep(system, cell.question, {
+      ...dice,
+      ...context.options,
+      souls,
+      onCells,
+      over: axesOf(cell),
+    });
     const figure = sweepFigure(found);
     const note = figure.subtitle ? `Asks ${figure.subtitle}. ${figure.note}` : figure.note;
     value = { figures: [{ ...figure, subtitle: subtitleOf(system), note }] };
     if (found.answers.every(({ method }) => method === "exact")) break;
-    desk.tell({ value });
+    context.tell({ value });
   }
   return value;
 }
@@ -111,19 +128,23 @@ function showStory(system: System, { until, seed }: CellOf<"story">, { lives, so
   };
 }
 
-export async function showCell(system: System, { cell, dice }: Job<"cell">, desk: Desk<Shown>): Promise<Shown> {
+export async function showCell(
+  system: System,
+  { cell, dice }: Job<"cell">,
+  context: JobContext<Shown>,
+): Promise<Shown> {
   switch (cell.kind) {
     case "report":
-      return showPart(system, cell.part, dice, desk);
+      return showPart(system, cell.part, dice, context);
     case "question":
-      return showQuestion(system, cell, dice, desk);
+      return showQuestion(system, cell, dice, context);
     case "sweep":
-      return showSweep(system, cell, dice, desk);
+      return showSweep(system, cell, dice, context);
     case "story":
       return showStory(system, cell, dice);
     case "tune": {
-      const onCells = (done: number, of: number) => desk.tell({ progress: done / of });
-      const options = { ...dice, ...desk.options, onCells, over: axesOf(cell) };
+      const onCells = (done: number, of: number) => context.tell({ progress: done / of });
+      const options = { ...dice, ...context.options, onCells, over: axesOf(cell) };
       return { figures: [], tuning: await tune(system, cell.goals, options) };
     }
   }

@@ -1,20 +1,20 @@
-import type { ErrandJob, Result } from "../../balance/errands.js";
-import type { Tuning } from "../../balance/tune.js";
+import type { Answer } from "../../answer/answer.js";
+import type { JobBundle, JobResult } from "../../answer/jobs.js";
+import type { Story } from "../../answer/story.js";
 import type { Figure } from "../../figures/figure.js";
 import type { Imported, ImportOptions } from "../../import/import-table.js";
 import type { Diagnostic } from "../../language/diagnostic.js";
-import type { Answer } from "../../questions/answer.js";
-import type { Outline } from "../../questions/system.js";
-import type { Story } from "../../questions/trace.js";
 import type { RollJob } from "../../simulate/plan.js";
 import type { Rolled } from "../../simulate/roll-blocks.js";
+import type { Outline } from "../../system/outline.js";
+import type { Tuning } from "../../tune/tune.js";
 import type { Cell, Notebook, Scenario } from "../notebook.js";
 
 // What the page and its workers say to each other.
 
 export type Dice = Pick<Notebook, "lives" | "souls" | "seed" | "method">;
 
-export interface Checked {
+export interface RulesInfo {
   /** Under the variants, but with no single setting changed. */
   outline: Outline;
   /** Each setting's value in its own `param` line. */
@@ -57,13 +57,13 @@ export interface Problem extends Diagnostic {
 
 /** Each kind of job: what it is given, and what it gives. */
 interface Kinds {
-  check: [{ scenario: Scenario }, Checked];
+  check: [{ scenario: Scenario }, RulesInfo];
   cell: [{ scenario: Scenario; dice: Dice; cell: Exclude<Cell, { kind: "note" }> }, Shown];
   reach: [{ scenario: Scenario; dice: Dice }, Reached[]];
   lint: [{ scenario: Scenario; everyCase: boolean }, Problem[]];
   import: [{ text: string; options: ImportOptions }, Imported];
   roll: [{ job: RollJob }, Rolled];
-  errands: [{ job: ErrandJob }, Result[]];
+  jobs: [{ job: JobBundle }, JobResult[]];
 }
 
 export type JobKind = keyof Kinds;

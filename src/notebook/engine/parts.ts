@@ -1,27 +1,31 @@
+import type { Answer } from "../../answer/answer.js";
+import { odds } from "../../answer/odds.js";
 import type { Figure } from "../../figures/figure.js";
 import { sayX } from "../../figures/layout/axes.js";
 import { ALIVE_COLOR } from "../../figures/palette.js";
 import { settingFigures, variantFigures } from "../../figures/system/effects.js";
 import { endingsFigure, endingsOf } from "../../figures/system/endings.js";
-import { ALIVE, fatesFigure, marksFigure, survivalFigure } from "../../figures/system/fates.js";
+import { fatesFigure, marksFigure, survivalFigure } from "../../figures/system/fates.js";
 import { recordFigures, stateFigures } from "../../figures/system/main.js";
 import { constantOf } from "../../figures/system/quantities.js";
 import {
   type FigureOptions,
   happens,
   sayIdle,
+  sayListed,
   sayUnmade,
   type Subjects,
   survey,
   type Survey,
 } from "../../figures/system/survey.js";
-import { sayLives } from "../../output/glance.js";
-import type { Answer } from "../../questions/answer.js";
-import { odds } from "../../questions/odds.js";
-import { type Labelled, outlineOf, type System } from "../../questions/system.js";
+import { wordAnswer } from "../../output/answers.js";
+import { ALIVE } from "../../output/subjects.js";
+import { outlineOf } from "../../system/outline.js";
+import type { System } from "../../system/system.js";
+import { sayLives } from "../../text/words.js";
 import type { Part } from "../notebook.js";
 import type { Dice, Shown } from "./jobs.js";
-import { breathe, type Desk, draftsUpTo } from "./sharpen.js";
+import { draftsUpTo, type JobContext, yieldToEvents } from "./sharpen.js";
 
 // The report's figures. Each is asked just as `bardo chart` asks it, so that the same seed gives the same numbers.
 
@@ -45,9 +49,6 @@ function isRolled({ alive, fates, marks, states, records }: Survey): boolean {
     ])
   );
 }
-
-const listed = (opening: string, some: Labelled[]) =>
-  some.length > 0 ? [`${opening}: ${some.map(({ label }) => `“${label}”`).join(", ")}.`] : [];
 
 function piecesOf(system: System, part: Part, lives: number): Piece[] {
   const outline = outlineOf(system);
@@ -100,17 +101,19 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
         outline.marks,
         surveyed({ marks: outline.marks }, (found) => ({
           figures: found.marks.some(happens) ? [marksFigure(found)] : [],
-          remarks: listed(
-            `${isRolled(found) ? "Not seen" : "Never"} ${within}`,
-            found.marks.filter((mark) => !happens(mark)),
-          ),
+          remarks: [
+            sayListed(
+              `${isRolled(found) ? "Not seen" : "Never"} ${within}`,
+              found.marks.filter((mark) => !happens(mark)),
+            ),
+          ].filter(Boolean),
         })),
       );
     case "records":
       return outline.records.map((record) =>
         surveyed({ records: [record] }, (found) => ({
           figures: recordFigures(found),
-          remarks: listed(sayUnmade(found.records, lives), found.records[0]!.first ? [] : [record]),
+          remarks: found.records[0]!.first ? [] : [sayListed(sayUnmade(found.records, lives), [record])],
         })),
       );
     case "settings":
@@ -125,7 +128,7 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
     case "glance":
       return [
         async (options) => {
-          const answers = await odds(system, options);
+          const answers = (await odds(system, options)).map(wordAnswer);
           const rows = answers.map((answer) => ({
             label:
               (answer.label ?? ALIVE) + (answer.statistic === "mean" ? ", mean" : "") + ASIDES[answer.kind ?? "fate"],
@@ -140,7 +143,7 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
 const ASIDES = { fate: "", mark: ", at least once", state: " among the living", record: " in the last life" };
 
 /** Drafts every piece with few souls, then sharpens those that were simulated. */
-export async function showPart(system: System, part: Part, dice: Dice, desk: Desk<Shown>): Promise<Shown> {
+export async function showPart(system: System, part: Part, dice: Dice, context: JobContext<Shown>): Promise<Shown> {
   const pieces = piecesOf(system, part, dice.lives);
   const found: Awaited<ReturnType<Piece>>[] = [];
   const together = (): Shown => ({
@@ -155,10 +158,10 @@ export async function showPart(system: System, part: Part, dice: Dice, desk: Des
     for (const [index, piece] of pieces.entries()) {
       if (found[index]?.isRolled === false) continue;
       if (found.length > 0) {
-        desk.tell({ value: together(), progress: (draft + index / pieces.length) / drafts.length });
-        await breathe(desk.options.signal);
+        context.tell({ value: together(), progress: (draft + index / pieces.length) / drafts.length });
+        await yieldToEvents(context.options.signal);
       }
-      found[index] = await piece({ ...dice, ...desk.options, souls });
+      found[index] = await piece({ ...dice, ...context.options, souls });
     }
   return together();
 }

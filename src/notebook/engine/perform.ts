@@ -1,18 +1,18 @@
-import { runErrandsHere } from "../../balance/errands.js";
-import { lint } from "../../balance/lint/lint.js";
-import { findingDetails } from "../../balance/say.js";
-
+import { runJobsHere } from "../../answer/jobs.js";
 import { textAt } from "../../language/diagnostic.js";
 import { namedOf } from "../../language/syntax.js";
-import { outlineOf, type System } from "../../questions/system.js";
+import { lint } from "../../lint/lint.js";
+import { findingDetails, wordLint } from "../../output/lint.js";
 import { rollBlocks } from "../../simulate/roll-blocks.js";
+import { outlineOf } from "../../system/outline.js";
+import type { System } from "../../system/system.js";
 import { showCell } from "./cells.js";
-import type { Checked, Job, JobKind, Problem, ResultOf } from "./jobs.js";
+import type { Job, JobKind, Problem, ResultOf, RulesInfo } from "./jobs.js";
 import { reach } from "./reach.js";
 import type { Reader } from "./scenario.js";
-import type { Desk } from "./sharpen.js";
+import type { JobContext } from "./sharpen.js";
 
-function check(system: System): Checked {
+function check(system: System): RulesInfo {
   const { rules } = system;
   return {
     outline: outlineOf(system),
@@ -24,8 +24,8 @@ function check(system: System): Checked {
   };
 }
 
-async function problemsIn(system: System, everyCase: boolean, { options }: Desk<never>): Promise<Problem[]> {
-  const { findings, cases } = await lint(system, { ...options, everyCase });
+async function problemsIn(system: System, everyCase: boolean, { options }: JobContext<never>): Promise<Problem[]> {
+  const { findings, cases } = wordLint(await lint(system, { ...options, everyCase }));
   return findings.map((finding) => ({
     message: finding.message,
     place: finding.place,
@@ -35,22 +35,22 @@ async function problemsIn(system: System, everyCase: boolean, { options }: Desk<
   }));
 }
 
-export async function perform(job: Job, reader: Reader, desk: Desk<unknown>): Promise<ResultOf<JobKind>> {
+export async function perform(job: Job, reader: Reader, context: JobContext<unknown>): Promise<ResultOf<JobKind>> {
   switch (job.kind) {
     case "check":
       return check(reader.systemOf(job.scenario));
     case "cell":
-      return showCell(reader.systemOf(job.scenario), job, desk);
+      return showCell(reader.systemOf(job.scenario), job, context);
     case "reach":
-      return reach(reader.systemOf(job.scenario), job.dice, desk);
+      return reach(reader.systemOf(job.scenario), job.dice, context);
     case "lint":
-      return problemsIn(reader.systemOf(job.scenario), job.everyCase, desk);
+      return problemsIn(reader.systemOf(job.scenario), job.everyCase, context);
     case "import":
       // Loaded late, so that a worker starts sooner.
       return (await import("../../import/import-table.js")).importTable(job.text, job.options);
     case "roll":
       return rollBlocks(job.job);
-    case "errands":
-      return runErrandsHere(job.job);
+    case "jobs":
+      return runJobsHere(job.job);
   }
 }

@@ -1,8 +1,8 @@
 import type { FindBase } from "../../language/assemble.js";
 import { BardoError, refuse } from "../../language/diagnostic.js";
 import { keyOf } from "../../language/words.js";
-import { lowerSystem, type System, systemFrom, vary } from "../../questions/system.js";
-import type { Sample } from "../library.js";
+import { lowerSystem, type System, systemFrom, vary } from "../../system/system.js";
+import type { BundledRules } from "../library.js";
 import type { Scenario } from "../notebook.js";
 
 export class RulesError extends BardoError {}
@@ -10,7 +10,7 @@ export class RulesError extends BardoError {}
 const stemOf = (path: string) => path.replace(/^.*[\\/]|\.rules$/gi, "").toLowerCase();
 
 /** A notebook has no folders, so the files that it carries go by name, each used once and in order. */
-function findBaseIn({ file, bases }: Scenario, bundled: Sample[]): FindBase {
+function findBaseIn({ file, bases }: Scenario, bundled: BundledRules[]): FindBase {
   const [left, taken] = [[...bases], new Set([file])];
   return (name) => {
     const own = bundled.find((one) => one.name === name.toLowerCase());
@@ -35,7 +35,7 @@ function findBaseIn({ file, bases }: Scenario, bundled: Sample[]): FindBase {
 export class Reader {
   private readonly read = new Map<string, System>();
 
-  constructor(private readonly bundled: Sample[]) {}
+  constructor(private readonly bundled: BundledRules[]) {}
 
   /** A variant or setting that has been edited out of the rules has no control any more, and is passed over. */
   systemOf(scenario: Scenario): System {

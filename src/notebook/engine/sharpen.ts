@@ -1,33 +1,33 @@
-import type { BalanceOptions } from "../../balance/errands.js";
-import type { Answer } from "../../questions/answer.js";
-import { looksUpTo } from "../../questions/precision.js";
-import type { Sitting } from "../../questions/sitting.js";
+import type { JobOptions } from "../../answer/jobs.js";
+import type { Answer } from "../../answer/answer.js";
+import { looksUpTo } from "../../answer/precision.js";
+import type { QuestionBatch } from "../../answer/batch.js";
 import type { Report } from "./jobs.js";
 
 /** A running job's way to other threads, and back to the page. */
-export interface Desk<Value> {
-  options: Pick<BalanceOptions, "rollers"> & { signal: AbortSignal };
+export interface JobContext<Value> {
+  options: Pick<JobOptions, "workers"> & { signal: AbortSignal };
   tell(report: Pick<Report<Value>, "value" | "progress">): void;
 }
 
 /** Lets waiting messages in, one of which may stop this job. */
-export async function breathe(signal: AbortSignal): Promise<void> {
+export async function yieldToEvents(signal: AbortSignal): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve));
   signal.throwIfAborted();
 }
 
 /** Solves, then rolls more and more souls. The last answers are those of one run with that many. */
 export async function* sharpen(
-  sitting: Sitting,
+  batch: QuestionBatch,
   count: number,
   souls: number,
   signal: AbortSignal,
 ): AsyncGenerator<{ answers: Answer[][]; progress: number }> {
-  sitting.solve();
-  for (const look of sitting.needsDice ? looksUpTo(souls) : [souls]) {
-    await sitting.roll(look);
-    yield { answers: Array.from({ length: count }, (_, index) => sitting.answers(index)), progress: look / souls };
-    if (look < souls) await breathe(signal);
+  batch.solve();
+  for (const look of batch.needsDice ? looksUpTo(souls) : [souls]) {
+    await batch.roll(look);
+    yield { answers: Array.from({ length: count }, (_, index) => batch.answers(index)), progress: look / souls };
+    if (look < souls) await yieldToEvents(signal);
   }
 }
 

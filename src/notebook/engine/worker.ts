@@ -1,15 +1,16 @@
-import type { Workers } from "../../balance/errands.js";
+import type { WorkerPool } from "../../answer/jobs.js";
 import { BardoError } from "../../language/diagnostic.js";
-import type { Sample } from "../library.js";
+import type { BundledRules } from "../library.js";
 import type { Failure, Job, Message, Report, ResultOf } from "./jobs.js";
 import { perform } from "./perform.js";
+import { forNotebook } from "./remedies.js";
 import { Reader, RulesError } from "./scenario.js";
-import { breathe } from "./sharpen.js";
+import { yieldToEvents } from "./sharpen.js";
 
 // A worker runs all the jobs that it is given side by side; each gives way to the others between steps.
 
 /** Filled in by the bundler. */
-declare const SYSTEMS: Sample[];
+declare const SYSTEMS: BundledRules[];
 
 /** More reports than this would only keep the page busy drawing. */
 const REPORT_MS = 80;
@@ -22,8 +23,8 @@ let lastAsked = 0;
 const send = (message: Message) => postMessage(message);
 
 /** Other threads are reached through the page, which stops their work when it stops `parent`. */
-function helpersOf(parent: number, threads: number, signal: AbortSignal): Workers {
-  const ask = <Kind extends "roll" | "errands">(job: Job<Kind> & Job) =>
+function helpersOf(parent: number, threads: number, signal: AbortSignal): WorkerPool {
+  const ask = <Kind extends "roll" | "jobs">(job: Job<Kind> & Job) =>
     new Promise<ResultOf<Kind>>((resolve, reject) => {
       signal.throwIfAborted();
       const id = ++lastAsked;
@@ -44,12 +45,13 @@ function helpersOf(parent: number, threads: number, signal: AbortSignal): Worker
   return {
     threads,
     roll: (job) => ask<"roll">({ kind: "roll", job }),
-    runErrands: (job) => ask<"errands">({ kind: "errands", job }),
+    runJobs: (job) => ask<"jobs">({ kind: "jobs", job }),
   };
 }
 
 function failureOf(error: unknown): Failure {
-  if (error instanceof BardoError) return { diagnostics: error.diagnostics, isInRules: error instanceof RulesError };
+  if (error instanceof BardoError)
+    return { diagnostics: error.diagnostics.map(forNotebook), isInRules: error instanceof RulesError };
   const why = error instanceof Error ? error.message : String(error);
   return { diagnostics: [{ message: `Bardo had to stop, and gives no result: ${why}` }] };
 }
@@ -66,8 +68,8 @@ async function run(id: number, job: Job, threads: number): Promise<void> {
   };
   try {
     // While a slider is dragged, most jobs are stopped before they begin.
-    await breathe(signal);
-    const value = await perform(job, reader, { options: { signal, rollers: helpersOf(id, threads, signal) }, tell });
+    await yieldToEvents(signal);
+    const value = await perform(job, reader, { options: { signal, workers: helpersOf(id, threads, signal) }, tell });
     report({ value, isDone: true });
   } catch (error) {
     report({ ...(!signal.aborted && { failure: failureOf(error) }), isDone: true });

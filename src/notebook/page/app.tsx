@@ -2,7 +2,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Diagnostic } from "../../language/diagnostic.js";
 import { Cells } from "../cells/cells.js";
 import type { Editor } from "../editor/editor.js";
-import type { Checked, Failure } from "../engine/jobs.js";
+import type { RulesInfo, Failure } from "../engine/jobs.js";
 import { scenarioOf } from "../notebook.js";
 import { chosenFor, sayChoices, without } from "./choices.js";
 import { type Shared, Sharing, useShared } from "./context.js";
@@ -115,7 +115,7 @@ function Embed({ errors }: { errors: Diagnostic[] }) {
 }
 
 /** Editing a `param` line takes over from its slider, or the edit would seem to do nothing. */
-function useEditedSettings(session: Session, checked: Checked | undefined): void {
+function useEditedSettings(session: Session, checked: RulesInfo | undefined): void {
   const before = useRef(checked);
   useLayoutEffect(() => {
     const { settings } = session.notebook;

@@ -1,5 +1,5 @@
 import { keyOf, quote } from "../../language/words.js";
-import type { Outline, VariantOutline } from "../../questions/system.js";
+import type { Outline, VariantOutline } from "../../system/outline.js";
 import type { Scenario } from "../notebook.js";
 
 // Changes to a scenario's variants and settings. Names ignore letter case, as in the rules.

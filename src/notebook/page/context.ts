@@ -1,7 +1,7 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Diagnostic, Place } from "../../language/diagnostic.js";
-import type { Checked, Failure } from "../engine/jobs.js";
+import type { RulesInfo, Failure } from "../engine/jobs.js";
 import type { Notebook } from "../notebook.js";
 import type { Session } from "./session.js";
 
@@ -11,7 +11,7 @@ export interface Shared {
   notebook: Notebook;
   change: Session["change"];
   /** From the last rules that could be read. */
-  checked: Checked | undefined;
+  checked: RulesInfo | undefined;
   /** The present rules are still being read. */
   isChecking: boolean;
   /** Tells the page of a fault that a job met in the rules, or that it meets none any more. */

@@ -1,6 +1,6 @@
-import { isWholeNumber } from "../../balance/axes.js";
 import type { ComponentChildren } from "preact";
-import type { Outline, SettingOutline } from "../../questions/system.js";
+import type { Outline, SettingOutline } from "../../system/outline.js";
+import { isWholeNumber } from "../../tune/axes.js";
 import { MOST } from "../notebook.js";
 import { chosenFor, isSame, keptAsVariant, withValues, withVariant } from "./choices.js";
 import { useShared } from "./context.js";

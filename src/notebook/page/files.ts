@@ -1,7 +1,8 @@
 import { refuse } from "../../language/diagnostic.js";
-import { grouped } from "../../language/limits.js";
+import { grouped } from "../../text/numbers.js";
 import { type App, notebookAsHtml } from "../file.js";
 import type { Notebook } from "../notebook.js";
+import { unpack } from "../zlib.js";
 import type { Session } from "./session.js";
 
 const MOST_BYTES = 32_000_000;
@@ -42,28 +43,29 @@ export function pickFile(then: (file: File) => void): void {
   input.click();
 }
 
-/** UTF-16 shows itself by its mark, or by the zero half of each Latin letter. */
-function wideEncodingOf(bytes: Uint8Array): string | undefined {
-  const [first, second] = bytes;
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  if (first === 0xfe && second === 0xff) return "utf-16be";
-  const zero = bytes.indexOf(0);
-  return zero < 0 ? undefined : zero % 2 === 1 ? "utf-16le" : "utf-16be";
-}
+/** The decoder's script, packed to keep the page small. Filled in by the bundler. */
+declare const DECODER: string;
 
-function decode(bytes: Uint8Array): string {
-  const wide = wideEncodingOf(bytes);
+/** In a worker of its own, so that a page that opens no file never reads the decoder's tables. */
+async function decodeAside(bytes: ArrayBuffer): Promise<string> {
+  const address = URL.createObjectURL(new Blob([(await unpack(DECODER))!], { type: "text/javascript" }));
+  const worker = new Worker(address);
   try {
-    return new TextDecoder(wide ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
+    return await new Promise((resolve, reject) => {
+      worker.onmessage = ({ data }: MessageEvent<string>) => resolve(data);
+      worker.onerror = ({ message }) => reject(new Error(message));
+      worker.postMessage(bytes, [bytes]);
+    });
+  } finally {
+    worker.terminate();
+    URL.revokeObjectURL(address);
   }
 }
 
 /** UTF-8, UTF-16 or Windows-1252. */
 export async function textOf(file: File): Promise<string> {
   if (file.size > MOST_BYTES) refuse(`${file.name} is larger than the limit of ${grouped(MOST_BYTES)} bytes.`);
-  const text = decode(new Uint8Array(await file.arrayBuffer()));
+  const text = await decodeAside(await file.arrayBuffer());
   if (text.includes("\0") || (text.length > 200 && !/[ \t\n\r,]/.test(text)))
     refuse(
       `${file.name} is not plain text.`,

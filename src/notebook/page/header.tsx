@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { starterRules } from "../../import/starter.js";
-import type { Library, Sample } from "../library.js";
+import type { Library, BundledRules } from "../library.js";
 import { useShared } from "./context.js";
 import { pickFile, savePage, saveRules } from "./files.js";
 import { markdownAsHtml } from "./markdown.js";
@@ -69,7 +69,7 @@ export function Header() {
   const { session, notebook } = useShared();
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
   const Open = dialog && DIALOGS[dialog];
-  const samples = (some: Sample[]) =>
+  const samples = (some: BundledRules[]) =>
     some.map(({ name, title, text }) => (
       <button onClick={() => openRules(session, `${name}.rules`, text)}>{title}</button>
     ));

@@ -1,12 +1,12 @@
 import { render } from "preact";
 import { addReadOuts } from "../../figures/read-outs.js";
 import { App } from "./app.js";
-import { muster } from "./crew.js";
+import { startWorkers } from "./workers.js";
 import { sayError, Session } from "./session.js";
 import { preferredTheme } from "./shelf.js";
 
 async function begin(): Promise<void> {
-  await muster();
+  await startWorkers();
   const theme = preferredTheme();
   if (theme) document.documentElement.dataset.theme = theme;
   const session = new Session(document.getElementById("notebook")!.textContent);

@@ -1,11 +1,12 @@
 import { looksLikeTable } from "../../import/recognise.js";
 import { refuse } from "../../language/diagnostic.js";
-import { grouped, LIMITS } from "../../language/limits.js";
+import { LIMITS } from "../../language/limits.js";
+import { grouped } from "../../text/numbers.js";
 import { notebookInHtml } from "../file.js";
 import { newNotebook } from "../notebook.js";
-import { start } from "./crew.js";
 import { textOf } from "./files.js";
 import { sayError, type Session } from "./session.js";
+import { start } from "./workers.js";
 
 // Ways in. Each opens a new notebook, and leaves the one that was open as it was.
 
@@ -29,10 +30,9 @@ export function openTable(session: Session, text: string, { file, pasteAsText, t
   start<"import">("long", { kind: "import", text, options: { file, tunable } }, ({ value, failure }) => {
     if (failure) {
       const { message, hint = "" } = failure.diagnostics[0]!;
-      const advice = hint.includes("--roll") ? "Name the roll, such as 2d6, on a line above the table." : hint;
       pasteAsText?.();
       session.tell({
-        text: `That looks like a roll table, but could not be imported. ${message} ${advice}`,
+        text: `That looks like a roll table, but could not be imported. ${message} ${hint}`,
         isError: true,
       });
     }

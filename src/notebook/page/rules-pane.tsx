@@ -1,7 +1,6 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { counting } from "../../balance/say.js";
 import type { Diagnostic } from "../../language/diagnostic.js";
-import { sayLives } from "../../output/glance.js";
+import { counting, sayLives } from "../../text/words.js";
 import { Editor } from "../editor/editor.js";
 import type { Problem } from "../engine/jobs.js";
 import { scenarioOf } from "../notebook.js";

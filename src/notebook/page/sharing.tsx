@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { grouped } from "../../language/limits.js";
-import { escapeHtml } from "../../output/escape.js";
+import { escapeHtml } from "../../text/escape.js";
+import { grouped } from "../../text/numbers.js";
 import { headingOf } from "../cells/kinds.js";
 import { decodeLink, encodeLink } from "../link.js";
 import type { Notebook } from "../notebook.js";

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Failure, Job, JobKind, Report, ResultOf } from "../engine/jobs.js";
-import { type Lane, start } from "./crew.js";
+import { type Lane, start } from "./workers.js";
 
 /** Work waits this long after a keystroke in the rules. */
 const TYPING_MS = 180;

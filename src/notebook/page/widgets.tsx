@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Diagnostic } from "../../language/diagnostic.js";
-import { grouped } from "../../language/limits.js";
+import { grouped } from "../../text/numbers.js";
 import { isInEditor, useShared } from "./context.js";
 
 // The page's small parts.

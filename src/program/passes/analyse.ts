@@ -1,6 +1,6 @@
 import { LEAST, LIMITS, MOST } from "../../language/limits.js";
 import { poolRange } from "../dice.js";
-import { FATE, type Fault, LIVES, type Program, type Range, type Step, type StepOf } from "../program.js";
+import { FATE, LIVES, type Program, type Range, type Step, type StepOf } from "../program.js";
 import { writesOf } from "../walk.js";
 import { type Increment, incrementsOf } from "./increments.js";
 import { type Path, RangeEnv } from "./range-env.js";
@@ -13,6 +13,8 @@ import { ValueRanges } from "./value-ranges.js";
 // of 10 lives, `n` starts a life as 0, then 0..6, then 0..12, and then at once as 0..54.
 
 const ENDED = -1;
+/** Stands for a loop's id, where the turns are lives. */
+export const LIFETIME = -1;
 /** Turns followed one by one, then rounds of jumping ahead, before a variable is taken to be anything. */
 const PLAIN_TURNS = 3;
 const ROUNDS = 10;
@@ -21,8 +23,8 @@ const PATIENCE = 400_000;
 
 /** The ranges hold only for souls of which these are true. */
 export interface Premises {
-  /** The most turns of a loop without a count, known by its fault. By default, the language's limit. */
-  turnsOf?: ((loop: Fault) => number | undefined) | undefined;
+  /** The most turns of a loop without a count, by its id. By default, the language's limit. */
+  turnsOf?: ((loop: number) => number | undefined) | undefined;
   /** Rolls that are taken to fall within a range. */
   rolls?: Map<Step, Range>;
 }
@@ -43,8 +45,8 @@ export interface Standing {
 export class RangeAnalysis {
   readonly values = new ValueRanges();
   readonly reached = new Set<Step>();
-  /** By body: for each loop, and for `program.life`. */
-  readonly loops = new Map<Step[], LoopRanges>();
+  /** By id: for each loop, and for `LIFETIME`. */
+  readonly loops = new Map<number, LoopRanges>();
   visits = 0;
   private readonly exits = new Map<number, Path>();
 
@@ -53,7 +55,7 @@ export class RangeAnalysis {
   /** Up to `lives` more lives, of souls that stand as `start` says. */
   lifetime({ life, after }: Program, start: Path, lives: number): Standing {
     let ended: Path;
-    const alive = this.repeat(start, lives, life, after, (env) => {
+    const alive = this.repeat(LIFETIME, start, lives, [...life, ...after], (env) => {
       const standing = this.live(life, after, env);
       ended = RangeEnv.join(ended, standing.ended);
       return standing.alive;
@@ -86,8 +88,8 @@ export class RangeAnalysis {
     );
   }
 
-  private mostTurns({ fault }: StepOf<"loop">, times: Range | undefined): number {
-    return Math.max(0, Math.min(times?.[1] ?? this.premises.turnsOf?.(fault) ?? Infinity, LIMITS.loopTurns + 1));
+  private mostTurns({ id }: StepOf<"loop">, times: Range | undefined): number {
+    return Math.max(0, Math.min(times?.[1] ?? this.premises.turnsOf?.(id) ?? Infinity, LIMITS.loopTurns + 1));
   }
 
   private takeExit(label: number): Path {
@@ -121,7 +123,7 @@ export class RangeAnalysis {
         return this.switch(step, env);
       case "loop": {
         const times = step.times && values.of(step.times, env);
-        const turned = this.repeat(env, this.mostTurns(step, times), step.body, [], (head) =>
+        const turned = this.repeat(step.id, env, this.mostTurns(step, times), step.body, (head) =>
           this.run(step.body, head),
         );
         // A loop without a count is only ever left.
@@ -164,10 +166,9 @@ export class RangeAnalysis {
     return covered > range[1] - range[0] ? result : RangeEnv.join(result, this.run(otherwise, env));
   }
 
-  /** Follows up to `turns` turns of `body` and then `closing`, and gives what holds after any of them. */
-  private repeat(entry: Path, turns: number, body: Step[], closing: Step[], turn: (head: RangeEnv) => Path): Path {
+  /** Follows up to `turns` turns of `steps`, and gives what holds after any of them. */
+  private repeat(id: number, entry: Path, turns: number, steps: Step[], turn: (head: RangeEnv) => Path): Path {
     if (!entry || turns < 1) return undefined;
-    const steps = [...body, ...closing];
     const carried = [...writesOf(steps)].filter((variable) => entry.get(variable));
     let head = this.visits > PATIENCE ? carried.reduce((env, variable) => env.with(variable, ANY), entry) : entry;
     for (let round = 1; ; round++) {
@@ -184,8 +185,8 @@ export class RangeAnalysis {
         }
       }
       if (isSame(next, head, carried)) {
-        const earlier = this.loops.get(body);
-        this.loops.set(body, {
+        const earlier = this.loops.get(id);
+        this.loops.set(id, {
           entry: RangeEnv.join(earlier?.entry, entry)!,
           head: RangeEnv.join(earlier?.head, head)!,
         });

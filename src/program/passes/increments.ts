@@ -1,5 +1,5 @@
 import type { Range, Step, StepOf, Value, Variable } from "../program.js";
-import { bodiesOf } from "../walk.js";
+import { assigns, bodiesOf } from "../walk.js";
 import { hull, rangeOfOp } from "./ranges.js";
 import type { ValueRanges } from "./value-ranges.js";
 
@@ -20,7 +20,7 @@ export function incrementsOf(
   const increments = new Map<Variable, Increment>();
   const visit = (step: Step, times: number) => {
     const assigned = ranges.seen.get(step);
-    if ("variable" in step && assigned) {
+    if (assigns(step) && assigned) {
       const move = step.do === "set" ? incrementOf(step.value, step.variable, ranges) : { to: assigned };
       const { by = [0, 0], to } = increments.get(step.variable) ?? {};
       const [down, up] = move.by ?? [0, 0];

@@ -21,13 +21,13 @@ function readBy(value: Value): Live {
     : operandsOf(value).reduce((live, operand) => live | readBy(operand), 0n);
 }
 
-interface Sliced {
-  steps: Step[];
+interface Sliced<F> {
+  steps: Step<F>[];
   live: Live;
 }
 
 /** Backward liveness that drops each step which can neither fault nor change a live variable. */
-export class Slicer {
+export class Slicer<F = unknown> {
   /** What is live before and after each step that was kept. */
   readonly liveAfter = new Map<Step, Live>();
   readonly liveBefore = new Map<Step, Live>();
@@ -37,13 +37,13 @@ export class Slicer {
   private atEnd = 0n;
 
   /** `atEnd` is what is live for a soul that ends within `steps`. */
-  slice(steps: Step[], live: Live, atEnd = 0n): Sliced {
+  slice(steps: Step<F>[], live: Live, atEnd = 0n): Sliced<F> {
     this.atEnd = atEnd & ~bit(FATE);
     return this.list(steps, live, []);
   }
 
   /** Keeps what decides, over any number of turns of `body`, whether a soul leaves it. */
-  sliceTurn(body: Step[]): Sliced {
+  sliceTurn(body: Step<F>[]): Sliced<F> {
     for (let head = 0n; ;) {
       const { steps, live } = this.slice(body, head);
       if ((head | live) === head) return { steps, live: head };
@@ -52,8 +52,8 @@ export class Slicer {
   }
 
   /** `closing` holds the blocks that have nothing left to do, so that leaving them is the same as going on. */
-  private list(steps: Step[], after: Live, closing: number[]): Sliced {
-    const kept: Step[] = [];
+  private list(steps: Step<F>[], after: Live, closing: number[]): Sliced<F> {
+    const kept: Step<F>[] = [];
     let live = after;
     for (let index = steps.length - 1; index >= 0; index--) {
       const original = steps[index]!;
@@ -67,8 +67,8 @@ export class Slicer {
     return { steps: kept.toReversed(), live };
   }
 
-  private step(step: Step, live: Live, closing: number[]): { step: Step; live: Live } | undefined {
-    const unlessIdle = (sliced: Step, bodies: Sliced[]) =>
+  private step(step: Step<F>, live: Live, closing: number[]): { step: Step<F>; live: Live } | undefined {
+    const unlessIdle = (sliced: Step<F>, bodies: Sliced<F>[]) =>
       bodies.some(({ steps }) => steps.length > 0) || valuesOf(step).some(canFault)
         ? { step: sliced, live: bodies.reduce((all, body) => all | body.live, 0n) }
         : undefined;
@@ -124,15 +124,15 @@ export class Slicer {
   }
 }
 
-export interface Slice {
-  program: Program;
+export interface Slice<F> {
+  program: Program<F>;
   /** What one life needs from the one before. */
   carried: Live;
 }
 
 /** Keeps what bears on the fates, the counts, any fault, and the `watched` variables as they stand after each life. */
-export function slice(program: Program, watched: Live = 0n): Slice {
-  const slicer = new Slicer();
+export function slice<F>(program: Program<F>, watched: Live = 0n): Slice<F> {
+  const slicer = new Slicer<F>();
   for (let carried = 0n; ;) {
     const after = slicer.slice(program.after, watched | carried);
     const life = slicer.slice(program.life, after.live, after.live);

@@ -1,8 +1,8 @@
 import { LIMITS, MOST } from "../../language/limits.js";
 import { binary, ONE, pick, read, set, ZERO } from "../build.js";
-import { type Fault, LIVES, type Program, type Range, type Step, type Value, type Variable } from "../program.js";
-import { bodiesOf, eachStep, rewrite, stepsOf, substitute, writesOf } from "../walk.js";
-import { analyse, type LoopRanges, type Premises, RangeAnalysis } from "./analyse.js";
+import { LIVES, type Program, type Range, type Step, type Value, type Variable } from "../program.js";
+import { assigns, bodiesOf, eachStep, rewrite, stepsOf, substitute, writesOf } from "../walk.js";
+import { analyse, LIFETIME, type LoopRanges, type Premises, RangeAnalysis } from "./analyse.js";
 import type { Path } from "./range-env.js";
 import { membersOf, Slicer } from "./slice.js";
 
@@ -93,7 +93,7 @@ interface Measure {
 
 function withChanges(body: Step[], measures: Measure[]): Step[] {
   const counting = rewrite(body, (step) => {
-    const measure = "variable" in step && measures.find(({ variable }) => variable === step.variable);
+    const measure = assigns(step) && measures.find(({ variable }) => variable === step.variable);
     if (!measure) return [step];
     const { variable, change } = measure;
     const add = (amount: Value, op: "add" | "sub" = "add") => set(change, binary(op, read(change), amount));
@@ -132,7 +132,7 @@ class Prover {
     const single = this.prove(steps, measures, ranges, turnsOf);
     if (single < Infinity) return single + 1;
     // An exploding die is rolled at the end of one turn and tested in the next, so two turns may show what one does not.
-    return 2 * this.prove([...steps, ...substitute(steps, new Map())], measures, ranges, turnsOf) + 2;
+    return 2 * this.prove([...steps, ...substitute(steps)], measures, ranges, turnsOf) + 2;
   }
 
   private prove(steps: Step[], measures: Measure[], { entry, head }: LoopRanges, turnsOf: Premises["turnsOf"]): number {
@@ -178,32 +178,31 @@ class Prover {
 }
 
 export interface StoppingTimes {
-  /** For each loop without a count, by its fault: the most turns, if that is proved. */
-  turnsOf: (loop: Fault) => number | undefined;
+  /** For each loop without a count, by its id: the most turns, if that is proved. */
+  turnsOf: (loop: number) => number | undefined;
   /** Whether every such loop has a limit. */
   areLoopsProved: boolean;
   /** The most lives that a soul lasts: those asked about, or for `ever` a proved limit. */
   lives: number | undefined;
 }
 
-/** Limits that a soul passes only with a chance below 1e-60. Pools must be spelled out. */
+/** Limits that a soul passes only with a chance below 1e-60. Pools must be expanded. */
 export function stoppingTimes(program: Program, lives: number | "ever"): StoppingTimes {
   const prover = new Prover(program);
   const longest = lives === "ever" ? MOST : lives;
-  const turns = new Map<Fault, number>();
+  const turns = new Map<number, number>();
   let analysis: RangeAnalysis | undefined;
   eachStep(stepsOf(program), (step) => {
     if (step.do !== "loop" || step.times) return;
-    const ranges = (analysis ??= analyse(program, longest)).loops.get(step.body);
-    // The loops of one pool share a fault.
-    turns.set(step.fault, Math.max(turns.get(step.fault) ?? 0, ranges ? prover.mostTurns(step.body, ranges) : 0));
+    const ranges = (analysis ??= analyse(program, longest)).loops.get(step.id);
+    turns.set(step.id, ranges ? prover.mostTurns(step.body, ranges) : 0);
   });
   const isProved = (most: number | undefined) => most !== undefined && most <= LIMITS.loopTurns;
-  const turnsOf = (loop: Fault) => (isProved(turns.get(loop)) ? turns.get(loop) : undefined);
+  const turnsOf = (loop: number) => (isProved(turns.get(loop)) ? turns.get(loop) : undefined);
   const loops = { turnsOf, areLoopsProved: [...turns.values()].every(isProved) };
   if (lives !== "ever") return { ...loops, lives };
 
-  const ranges = analyse(program, MOST, { turnsOf }).loops.get(program.life);
+  const ranges = analyse(program, MOST, { turnsOf }).loops.get(LIFETIME);
   const life = [...program.life, set(LIVES, binary("add", read(LIVES), ONE))];
   const most = ranges ? prover.mostTurns(life, { ...ranges, entry: ranges.entry.with(LIVES, [1, 1]) }, turnsOf) : 1;
   return { ...loops, lives: most < MOST ? most : undefined };

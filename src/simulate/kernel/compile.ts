@@ -1,8 +1,16 @@
 import assembleText from "watr/compile";
-import { spellOutPools } from "../../program/dice.js";
+import { expandPools } from "../../program/dice.js";
 import { bound } from "../../program/passes/bound.js";
 import { membersOf, slice } from "../../program/passes/slice.js";
-import { FATE, type Fault, LIVES, MOST_FAULT_VALUES, type Program, type Step } from "../../program/program.js";
+import {
+  type Bounded,
+  FATE,
+  type Fault,
+  LIVES,
+  MOST_FAULT_VALUES,
+  type Program,
+  type Step,
+} from "../../program/program.js";
 import { eachStep, someStep, stepsOf } from "../../program/walk.js";
 import { ALL_PASSES, type Kernel, type Passes, type Plan } from "../plan.js";
 import { Code, get, increase } from "./code.js";
@@ -46,13 +54,13 @@ class Builder {
    * `name(from, bytes, to, life)` runs the souls whose state lies in `bytes` bytes of each column from `from`,
    * packs the survivors from `to` on, and returns where they end; or -1 after a fault.
    */
-  function(name: string, life: Step[], after: Step[]): string {
+  function(name: string, life: Step<Bounded>[], after: Step<Bounded>[]): string {
     const { memory } = this;
     const code = new Code();
     const lanes = new Lanes(this.bits, code, memory);
     const generator = new Generator(code, this.generatorAt);
     const [at, fills, cursors] = [code.scalar(), [] as string[], [] as { cursor: string; filledAt: number }[]];
-    const homes = homeDepths([life, after].map((body): Step => ({ do: "block", label: 0, body })));
+    const homes = homeDepths([life, after].map((body): Step<Bounded> => ({ do: "block", label: 0, body })));
     for (const variable of this.columns.keys()) homes.set(variable, 0);
     const lives = lanes.raw("splat", get("$life"));
 
@@ -121,11 +129,11 @@ class Builder {
   }
 }
 
-/** The program as the kernel runs it: bounded, sliced, and with every pool spelled out. */
+/** The program as the kernel runs it: bounded, sliced, and with every pool expanded. */
 function prepare(program: Program, lives: number) {
   const sliced = slice(bound(program, lives));
   const hasPools = someStep(stepsOf(sliced.program), (step) => step.do === "pool");
-  return hasPools ? slice(bound(spellOutPools(sliced.program), lives)) : sliced;
+  return hasPools ? slice(bound(expandPools(sliced.program), lives)) : sliced;
 }
 
 function moduleFor(text: string): WebAssembly.Module {
@@ -136,13 +144,8 @@ function moduleFor(text: string): WebAssembly.Module {
   return module;
 }
 
-export interface Compiled {
-  kernel: Kernel;
-  /** The program that it runs. */
-  program: Program;
-}
-
-export function compileKernel(plan: Plan, passes: Passes = ALL_PASSES): Compiled {
+/** Compiles a plan to WebAssembly. */
+export function compileKernel(plan: Plan, passes: Passes = ALL_PASSES): Kernel {
   const { program, carried } = prepare(plan.program, plan.lives);
   const bits = passes.narrowLanes && fitsSixteenBits(program) ? 16 : 32;
   const builder = new Builder(
@@ -164,15 +167,12 @@ export function compileKernel(plan: Plan, passes: Passes = ALL_PASSES): Compiled
   const { flags, histograms, scatters } = counters;
   const layout = { bytes: memory.size, image: memory.image, generatorAt, faultAt, faults, flags, histograms, scatters };
   return {
-    kernel: {
-      module: moduleFor(text),
-      bits,
-      ...layout,
-      lives: plan.lives,
-      byLife: plan.byLife,
-      observers: plan.observers ?? [],
-      widths,
-    },
-    program,
+    module: moduleFor(text),
+    bits,
+    ...layout,
+    lives: plan.lives,
+    byLife: plan.byLife,
+    observers: plan.observers ?? [],
+    widths,
   };
 }

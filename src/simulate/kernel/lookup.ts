@@ -1,5 +1,5 @@
-import type { Range, Step, StepOf, Variable } from "../../program/program.js";
 import { isConstant } from "../../program/build.js";
+import type { Bounded, Range, Step, StepOf, Variable } from "../../program/program.js";
 import { type Lanes, NONE, type Vector } from "./lanes.js";
 import { load, VECTOR } from "./memory.js";
 
@@ -11,7 +11,7 @@ export interface Lookup {
   rows: { range: Range; number: number }[];
 }
 
-function entryOf([step, other]: Step[]) {
+function entryOf([step, other]: Step<Bounded>[]) {
   if (other) return undefined;
   if (step?.do === "set" && step.value.op === "const")
     return { variable: step.variable, isDie: false, number: step.value.value };
@@ -20,7 +20,7 @@ function entryOf([step, other]: Step[]) {
   return undefined;
 }
 
-export function asLookup({ cases }: StepOf<"switch">): Lookup | undefined {
+export function asLookup({ cases }: StepOf<"switch", Bounded>): Lookup | undefined {
   const entries = cases.map(({ body }) => entryOf(body));
   const [first] = entries;
   if (

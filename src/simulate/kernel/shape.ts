@@ -1,25 +1,25 @@
 import { poolRange } from "../../program/dice.js";
-import type { Program, Range, Step, Variable } from "../../program/program.js";
-import { bodiesOf, eachPart, eachStep, eachValue, stepsOf, valuesOf } from "../../program/walk.js";
+import type { Bounded, Program, Range, Step, Variable } from "../../program/program.js";
+import { assigns, bodiesOf, eachPart, eachStep, eachValue, stepsOf, valuesOf } from "../../program/walk.js";
 
 // Facts about a program's shape that decide how it is turned into vector code.
 
-export function fitsSixteenBits(program: Program): boolean {
+export function fitsSixteenBits(program: Program<Bounded>): boolean {
   let fits = true;
   const check = ([low, high]: Range) => (fits &&= low >= -(2 ** 15) && high < 2 ** 15);
-  eachValue(stepsOf(program), (value) => check(value.range!));
+  eachValue(stepsOf(program), (value) => check(value.range));
   eachStep(
     stepsOf(program),
     (step) =>
-      step.do === "roll" && check(poolRange({ die: "plain", modifiers: [] }, step.count.range!, step.faces.range!)),
+      step.do === "roll" && check(poolRange({ die: "plain", modifiers: [] }, step.count.range, step.faces.range)),
   );
   return fits;
 }
 
 /** For each variable, the depth of the innermost list of steps that holds all its mentions. The outermost is 0. */
-export function homeDepths(steps: Step[]): Map<Variable, number> {
-  const homes = new Map<Variable, Step[][]>();
-  const visit = (list: Step[], outer: Step[][]) => {
+export function homeDepths(steps: Step<Bounded>[]): Map<Variable, number> {
+  const homes = new Map<Variable, Step<Bounded>[][]>();
+  const visit = (list: Step<Bounded>[], outer: Step<Bounded>[][]) => {
     const path = [...outer, list];
     const mention = (variable: Variable) => {
       const home = homes.get(variable) ?? path;
@@ -27,7 +27,7 @@ export function homeDepths(steps: Step[]): Map<Variable, number> {
       homes.set(variable, parting < 0 ? home : home.slice(0, parting));
     };
     for (const step of list) {
-      if ("variable" in step) mention(step.variable);
+      if (assigns(step)) mention(step.variable);
       for (const value of valuesOf(step)) eachPart(value, (part) => part.op === "read" && mention(part.variable));
       for (const body of bodiesOf(step)) visit(body, path);
     }
@@ -39,7 +39,7 @@ export function homeDepths(steps: Step[]): Map<Variable, number> {
 export const ENDED = -1;
 
 /** The labels that `steps` may leave to, and `ENDED` if they may end the soul. */
-export function escapesOf(steps: Step[]): number[] {
+export function escapesOf(steps: Step<Bounded>[]): number[] {
   const escapes = new Set<number>();
   const own: number[] = [];
   eachStep(steps, (step) => {
@@ -52,12 +52,12 @@ export function escapesOf(steps: Step[]): number[] {
 }
 
 /** Whether a branch is worth testing for, in the hope that no lane takes it. */
-export function isCostly(steps: Step[]): boolean {
+export function isCostly(steps: Step<Bounded>[]): boolean {
   let cost = 0;
   eachValue(steps, (value) => (cost += value.op === "read" || value.op === "const" ? 0 : 2));
   eachStep(steps, (step) => {
     if (step.do === "loop" || step.do === "count") cost = Infinity;
-    else cost += step.do === "roll" ? 8 + 6 * step.count.range![1] : 2;
+    else cost += step.do === "roll" ? 8 + 6 * step.count.range[1] : 2;
   });
   // A soul ends only once, so a branch that ends it is rare.
   return cost > (steps.at(-1)?.do === "end" ? 16 : 60);

@@ -1,6 +1,7 @@
 import { LIMITS } from "../../language/limits.js";
-import { ONE } from "../../program/build.js";
+import { unreachable } from "../../language/unreachable.js";
 import {
+  type Bounded,
   type Case,
   FATE,
   type Fault,
@@ -41,6 +42,7 @@ export interface Surroundings {
 /** Switches with more cases than this are split in halves, so that lanes skip most of them. */
 const FLAT_CASES = 32;
 const MOST_RAISED = 4;
+const ONE: Value<Bounded> = { op: "const", value: 1, range: [1, 1] };
 
 /** Turns steps into vector code. Every lane runs every step; `mask` says which lanes it counts for. */
 export class StepEmitter implements Context {
@@ -79,7 +81,7 @@ export class StepEmitter implements Context {
   }
 
   /** Runs one life and what follows it. Gives the lanes that are still alive. */
-  emit(life: Step[], after: Step[]): Vector {
+  emit(life: Step<Bounded>[], after: Step<Bounded>[]): Vector {
     const { lanes, mask } = this;
     this.depth = 0;
     this.list(life, mask);
@@ -89,11 +91,11 @@ export class StepEmitter implements Context {
     return lanes.and(mask, lanes.not(this.left.get(ENDED)!));
   }
 
-  private value(value: Value): Vector {
+  private value(value: Value<Bounded>): Vector {
     return emitValue(this, value, this.mask);
   }
 
-  private list(steps: Step[], mask: Vector): void {
+  private list(steps: Step<Bounded>[], mask: Vector): void {
     const outer = this.mask;
     this.mask = mask;
     this.depth++;
@@ -124,7 +126,7 @@ export class StepEmitter implements Context {
     );
   }
 
-  private step(step: Step): void {
+  private step(step: Step<Bounded>): void {
     const { lanes, mask } = this;
     switch (step.do) {
       case "set":
@@ -170,12 +172,15 @@ export class StepEmitter implements Context {
           counter: step.counter,
           mask: counted,
           values,
-          ranges: step.values.map(({ range }) => range!),
+          ranges: step.values.map(({ range }) => range),
         });
         return;
       }
-      default:
+      case "pool":
+      case "note":
         throw new Error(`A ${step.do} step reached the kernel.`);
+      default:
+        return unreachable(step);
     }
     this.mask = this.without(mask, escapesOf([step]));
   }
@@ -185,7 +190,7 @@ export class StepEmitter implements Context {
     this.mask = NONE;
   }
 
-  private set({ variable, value }: StepOf<"set">): void {
+  private set({ variable, value }: StepOf<"set", Bounded>): void {
     const { lanes } = this;
     const nudges =
       (value.op === "add" || value.op === "sub") &&
@@ -200,22 +205,22 @@ export class StepEmitter implements Context {
     );
   }
 
-  private roll(count: Value, faces: Vector, mask: Vector): Vector {
+  private roll(count: Value<Bounded>, faces: Vector, mask: Vector): Vector {
     const isFixed = count.op === "const" && faces.constant !== undefined && this.detours === 0;
     const ahead = isFixed ? this.around.rolledAhead(count.value, faces.constant!) : undefined;
     if (ahead) return ahead;
     const dice = this.value(count);
     if (count.op !== "const") this.testFaults();
-    return rollNow(this.lanes, this.around.generator, dice, count.range![1], faces, mask);
+    return rollNow(this.lanes, this.around.generator, dice, count.range[1], faces, mask);
   }
 
-  private branch(steps: Step[], mask: Vector): void {
+  private branch(steps: Step<Bounded>[], mask: Vector): void {
     if (steps.length === 0) return;
     if (isCostly(steps)) this.skippable(steps, mask, () => this.list(steps, mask));
     else this.list(steps, mask);
   }
 
-  private skippable(steps: Step[], mask: Vector, body: () => void): void {
+  private skippable(steps: Step<Bounded>[], mask: Vector, body: () => void): void {
     const crossing = this.crossing(steps);
     this.lanes.code.if(this.lanes.any(mask), () => {
       this.detour(body);
@@ -236,7 +241,7 @@ export class StepEmitter implements Context {
   }
 
   /** Locals that carry what `steps` change across a real jump. */
-  private crossing(steps: Step[]) {
+  private crossing(steps: Step<Bounded>[]) {
     const { lanes } = this;
     this.testFaults();
     const escapes = escapesOf(steps);
@@ -253,15 +258,15 @@ export class StepEmitter implements Context {
     };
   }
 
-  private switch(step: StepOf<"switch">): void {
+  private switch(step: StepOf<"switch", Bounded>): void {
     const { lanes, mask } = this;
     const subject = this.value(step.subject);
-    const known = step.subject.range!;
+    const known = step.subject.range;
     const isIn = (ranges: Range[]) =>
       joined(ranges).reduce((all, range) => lanes.or(all, lanes.within(subject, range, known)), NONE);
     const covered = step.isComplete ? ALL : isIn(step.cases.flatMap(({ ranges }) => ranges));
     const lookup = this.around.useLookups ? asLookup(step) : undefined;
-    const emitCases = (cases: Case[]): void => {
+    const emitCases = (cases: Case<Bounded>[]): void => {
       if (cases.length <= FLAT_CASES)
         return cases.forEach(({ ranges, body }) => this.branch(body, lanes.and(mask, isIn(ranges))));
       for (const half of [cases.slice(0, cases.length >> 1), cases.slice(cases.length >> 1)]) {
@@ -284,7 +289,7 @@ export class StepEmitter implements Context {
     this.branch(step.otherwise, lanes.and(mask, lanes.not(covered)));
   }
 
-  private loop({ times, body, fault }: StepOf<"loop">): void {
+  private loop({ times, body, fault }: StepOf<"loop", Bounded>): void {
     const { lanes, mask } = this;
     const { code } = lanes;
     const isOutermost = !this.nestedTurns && someStep(body, (step) => step.do === "loop");

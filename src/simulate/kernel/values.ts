@@ -1,4 +1,4 @@
-import type { Fault, Op, Value, Variable } from "../../program/program.js";
+import type { Bounded, Fault, Op, Value, Variable } from "../../program/program.js";
 import { canFault } from "../../program/walk.js";
 import { divide, remainder } from "./divide.js";
 import { type Lanes, NONE, type Vector } from "./lanes.js";
@@ -11,11 +11,11 @@ export interface Context {
 }
 
 /** Lanes outside `mask` may get any value, and never fault. */
-export function emitValue(context: Context, value: Value, mask: Vector): Vector {
+export function emitValue(context: Context, value: Value<Bounded>, mask: Vector): Vector {
   const { lanes } = context;
   if (value.op === "const") return lanes.constant(value.value);
   if (value.op === "read") return context.read(value.variable);
-  const guarded = (part: Value, test: Vector) =>
+  const guarded = (part: Value<Bounded>, test: Vector) =>
     emitValue(context, part, canFault(part) ? lanes.and(mask, test) : mask);
   if (value.op === "pick") {
     const test = lanes.mask(emitValue(context, value.test, mask));
@@ -25,15 +25,15 @@ export function emitValue(context: Context, value: Value, mask: Vector): Vector 
   if (value.op === "and") return lanes.and(lanes.mask(a), lanes.mask(guarded(value.b, lanes.mask(a))));
   if (value.op === "or") return lanes.or(lanes.mask(a), lanes.mask(guarded(value.b, lanes.not(lanes.mask(a)))));
   const b = emitValue(context, value.b, mask);
-  const isDivision = value.op === "div" || value.op === "mod";
-  const result = isDivision
-    ? (value.op === "div" ? divide : remainder)(lanes, a, b, value.a.range)
-    : operate(lanes, value.op, a, b);
+  const result =
+    value.op === "div" || value.op === "mod"
+      ? (value.op === "div" ? divide : remainder)(lanes, a, b, value.a.range)
+      : operate(lanes, value.op, a, b);
   if (value.fault) context.raise(value.fault, lanes.and(mask, faults(lanes, value.op, a, b, result)), [a, b]);
   return result;
 }
 
-function operate(lanes: Lanes, op: Op, a: Vector, b: Vector): Vector {
+function operate(lanes: Lanes, op: Exclude<Op, "and" | "or" | "div" | "mod">, a: Vector, b: Vector): Vector {
   switch (op) {
     case "add":
       return lanes.add(a, b);
@@ -53,7 +53,8 @@ function operate(lanes: Lanes, op: Op, a: Vector, b: Vector): Vector {
       return lanes.compare("lt_s", a, b);
     case "le":
       return lanes.atMost(a, b);
-    default:
+    case "min":
+    case "max":
       return lanes.op(`${op}_s`, a, b);
   }
 }
@@ -76,7 +77,16 @@ function faults(lanes: Lanes, op: Op, a: Vector, b: Vector, result: Vector): Vec
       return lanes.or(is(b, 0), lanes.and(is(a, -lanes.most - 1), is(b, -1)));
     case "mod":
       return is(b, 0);
-    default:
+    case "distance":
       return isNegative(result);
+    case "min":
+    case "max":
+    case "eq":
+    case "ne":
+    case "lt":
+    case "le":
+    case "and":
+    case "or":
+      return NONE;
   }
 }

@@ -1,0 +1,85 @@
+import { Problems } from "../language/diagnostic.js";
+import { parseQuestion, parseWhole } from "../language/parse-question.js";
+import type { Question } from "../language/syntax.js";
+import type { QuestionRequest } from "../lower/questions.js";
+import { lowerSystem, type System } from "../system/system.js";
+import { upTo } from "../text/lists.js";
+import type { Answer } from "./answer.js";
+import { bySettings, QuestionBatch } from "./batch.js";
+import { type AskOptions, checkOptions, DEFAULTS } from "./options.js";
+import { rollToPrecision } from "./precision.js";
+
+/** Reads questions as they are typed. */
+export function parseQuestions(texts: readonly string[]): Question[] {
+  const problems = new Problems();
+  const questions = texts.map((text) => problems.attempt(() => parseWhole(text, "question", parseQuestion))!);
+  problems.raise();
+  return questions;
+}
+
+/** A batch for each combination of settings, and the requests that it holds. All are checked before any is solved. */
+export function batchesFor(
+  system: System,
+  requests: QuestionRequest[],
+  options: AskOptions,
+): { batch: QuestionBatch; indexes: number[] }[] {
+  checkOptions(options);
+  const problems = new Problems();
+  const batches = bySettings(system, requests).map((indexes) => {
+    const some = indexes.map((index) => requests[index]!);
+    return {
+      indexes,
+      batch: problems.attempt(() => new QuestionBatch(lowerSystem(system, some[0]!.question.changes), some, options))!,
+    };
+  });
+  problems.raise();
+  return batches;
+}
+
+/** For each request, its answers by horizon. */
+export async function answerAll(system: System, requests: QuestionRequest[], options: AskOptions): Promise<Answer[][]> {
+  const answers: Answer[][] = [];
+  for (const { batch, indexes } of batchesFor(system, requests, options)) {
+    options.signal?.throwIfAborted();
+    batch.solve();
+    if (options.precision === undefined) await batch.roll(options.souls ?? DEFAULTS.souls);
+    const found =
+      options.precision === undefined
+        ? indexes.map((_, index) => batch.answers(index))
+        : await rollToPrecision(batch, indexes.length, options.precision, options.souls);
+    indexes.forEach((index, at) => (answers[index] = found[at]!));
+  }
+  return answers;
+}
+
+/** Answers each question, in order. Questions asked together share their work. */
+export async function ask(system: System, questions: readonly Question[], options: AskOptions = {}): Promise<Answer[]> {
+  return (
+    await answerAll(
+      system,
+      questions.map((question) => ({ question })),
+      options,
+    )
+  ).flat();
+}
+
+export interface CurveOptions extends AskOptions {
+  lives?: number | undefined;
+  /** The first horizon: 1 by default, 0 to begin with the souls as they are set up. */
+  from?: 0 | 1 | undefined;
+}
+
+/** For each question, its answers after each number of lives. A curve is all exact or all simulated. */
+export async function curves(
+  system: System,
+  questions: readonly Question[],
+  options: CurveOptions = {},
+): Promise<Answer[][]> {
+  checkOptions(options);
+  const horizons = upTo((options.lives ?? DEFAULTS.lives) + 1).slice(options.from ?? 1);
+  return answerAll(
+    system,
+    questions.map((question) => ({ question, horizons })),
+    { fractions: false, ...options },
+  );
+}

@@ -1,0 +1,75 @@
+import { type SlicedProgram, sliceFor } from "../../exact/sliced-program.js";
+import { liveSet, slice } from "../../program/passes/slice.js";
+import { FATE, type Program, type Variable } from "../../program/program.js";
+import { readsOf, writesOf } from "../../program/walk.js";
+import type { LoweredQuestion } from "../../lower/lowered-question.js";
+import { linearIn } from "./linear.js";
+
+/** Questions are sliced in batches first, so that many questions about long rules do not each walk all of them. */
+const BATCH = 40;
+
+/** Questions that one chain answers. */
+export interface ChainGroup {
+  program: Program;
+  /** Known if every question in the group watches the same variables. */
+  sliced: SlicedProgram | undefined;
+  watched: Set<Variable>;
+  summed: Variable[];
+  /** Everything that the chain tells souls apart by. */
+  tracked: Variable[];
+  queries: LoweredQuestion[];
+}
+
+function watchedBy({ view }: LoweredQuestion): Variable[] {
+  const own = writesOf(view);
+  return [...readsOf(view)].filter((variable) => !own.has(variable) && variable !== FATE).toSorted((a, b) => a - b);
+}
+
+export function chainGroupsOf(whole: Program, queries: LoweredQuestion[]): ChainGroup[] {
+  const groups = new Map<string, ChainGroup>();
+  const slices = new Map<string, SlicedProgram>();
+  for (let first = 0; first < queries.length; first += BATCH) {
+    const batch = queries.slice(first, first + BATCH);
+    const program = queries.length > BATCH ? slice(whole, liveSet([FATE, ...batch.flatMap(watchedBy)])).program : whole;
+    for (const query of batch) {
+      const reads = watchedBy(query);
+      const sliced = slices.get(reads.join()) ?? sliceFor(program, reads);
+      slices.set(reads.join(), sliced);
+      const summed = linearIn(query, sliced.running);
+      const watched = reads.filter((variable) => !summed.includes(variable));
+      const tracked = [...new Set([...sliced.carried, ...watched])]
+        .filter((variable) => !summed.includes(variable))
+        .toSorted((a, b) => a - b);
+      const key = `${tracked.join()} ${summed.join()}`;
+      const group = groups.get(key) ?? { program, sliced, watched: new Set(), summed, tracked, queries: [] };
+      groups.set(key, group);
+      if (group.sliced !== sliced) group.sliced = undefined;
+      if (group.program !== program) group.program = whole;
+      for (const variable of watched) group.watched.add(variable);
+      group.queries.push(query);
+    }
+  }
+  return [...groups.values()];
+}
+
+/** Marks mostly exclude one another, so one chain can often watch many for the price of one. Worth a short try. */
+export function mergedMarkGroups(groups: ChainGroup[]): ChainGroup[] {
+  const merged: ChainGroup[][] = [];
+  for (const group of groups) {
+    const { sliced, queries, summed, program } = group;
+    if (!sliced || summed.length > 0 || !queries.every(({ about }) => about.kind === "mark")) continue;
+    const peers = merged.findLast(
+      ([first]) => first!.program === program && first!.sliced!.carried.join() === sliced.carried.join(),
+    );
+    if (peers) peers.push(group);
+    else merged.push([group]);
+  }
+  return merged
+    .filter((peers) => peers.length > 1)
+    .map((peers) => ({
+      ...peers[0]!,
+      sliced: undefined,
+      watched: new Set(peers.flatMap(({ watched }) => [...watched])),
+      queries: peers.flatMap(({ queries }) => queries),
+    }));
+}

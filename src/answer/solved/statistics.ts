@@ -1,0 +1,165 @@
+import { MOST_CUT } from "../../exact/ever.js";
+import type { Weights } from "../../exact/weights.js";
+import { formulaRange, type Observed } from "../../program/formula.js";
+import { ANY } from "../../program/passes/ranges.js";
+import type { Range } from "../../program/program.js";
+import { eachStep } from "../../program/walk.js";
+import { type Finding, type Outcome, type Side, TIE } from "../answer.js";
+import { type LoweredQuestion, isEver } from "../../lower/lowered-question.js";
+import { type SubjectRange, UNLIMITED } from "../subject-ranges.js";
+
+// Each statistic of a solved distribution, with bounds that allow for the souls that were cut.
+
+export interface Row<W> extends Observed {
+  weight: W;
+}
+
+export interface Solved<W> {
+  /** In rising order. */
+  rows: Row<W>[];
+  total: W;
+  /** What the summed variables add to the subject, over all the rows. */
+  summed: W;
+  /** The most that the cut souls can be of those counted. */
+  doubt: number;
+}
+
+interface Context<W> {
+  weights: Weights<W>;
+  range: () => SubjectRange;
+  show: ((weight: W) => string) | undefined;
+}
+
+type Statistic = Omit<Finding, "share">;
+
+const exactly = <W>(weight: W, { weights, show }: Context<W>) => ({
+  value: weights.toNumber(weight),
+  ...(show && { fraction: show(weight) }),
+});
+
+export function exactStatistic<W>(query: LoweredQuestion, solved: Solved<W>, context: Context<W>): Statistic {
+  const found = statisticOf(query, solved, context);
+  if (solved.doubt < MOST_CUT) return found;
+  const bounds = query.question.statistic === "chance" && { low: found.low!, high: found.high! };
+  return { value: null, cause: { code: "outweighed-by-cut" }, ...bounds };
+}
+
+function statisticOf<W>(query: LoweredQuestion, solved: Solved<W>, context: Context<W>): Statistic {
+  const { statistic, share = 0 } = query.question;
+  switch (statistic) {
+    case "chance": {
+      const found = chanceOf(
+        solved.rows.find(({ value }) => value !== 0)?.weight ?? context.weights.zero,
+        solved,
+        context,
+      );
+      const isNeither = solved.rows.length > 1 && (found.value === 0 || found.value === 1);
+      return { ...found, ...(isNeither && { isNeither }) };
+    }
+    case "distribution":
+      return {
+        distribution: solved.rows.map((row): Outcome => {
+          const { value: chance, ...rest } = chanceOf(row.weight, solved, context);
+          return { value: query.choices?.[row.value] ?? row.value, chance, ...rest };
+        }),
+      };
+    case "mean":
+      return meanOf(query, solved, context);
+    case "sd":
+      return sdOf(query, solved, context);
+    case "median":
+    case "quantile":
+      return quantileOf(share, solved, context);
+  }
+}
+
+/** A chance can round to 0 or 1 without being so, but its bounds never do. */
+function chanceOf<W>(weight: W, { rows, total, doubt }: Solved<W>, context: Context<W>) {
+  const result = exactly(context.weights.over(weight, total), context);
+  const isMixed = rows.length > 1;
+  const low = Math.min(result.value * (1 - doubt), isMixed || doubt > 0 ? 1 - Number.EPSILON / 2 : 1);
+  return { ...result, low, high: Math.min(1, Math.max(result.value + doubt, isMixed ? Number.MIN_VALUE : 0)) };
+}
+
+function weightedMean<W>({ rows, total, summed }: Solved<W>, weights: Weights<W>): W {
+  const sum = rows.reduce((all, row) => weights.add(all, weights.times(row.weight, weights.of(row.exactly))), summed);
+  return weights.over(sum, total);
+}
+
+const chancesOf = <W>({ rows, total }: Solved<W>, weights: Weights<W>) =>
+  rows.map(({ weight }) => weights.toNumber(weight) / weights.toNumber(total));
+
+/** What the subject can be if each of its whole parts is any 32-bit number. */
+function widestRange({ view, subject }: LoweredQuestion): Range {
+  let wholes: Range[] = [];
+  eachStep(view, (step) => step.do === "count" && (wholes = step.values.map(() => ANY)));
+  return formulaRange(subject, wholes) ?? UNLIMITED;
+}
+
+/**
+ * How far below and above `centre` a cut soul can lie. Ranges are proved only where 32 bits would not do, which is when
+ * they would show in the answer, or when a cut soul might never end. If there is then no limit, one is assumed.
+ */
+function reachOfCut<W>(
+  query: LoweredQuestion,
+  centre: number,
+  isSlight: (reach: number) => boolean,
+  { range }: Context<W>,
+) {
+  const distances = ([floor, ceiling]: Range): Range => [Math.max(0, centre - floor), Math.max(0, ceiling - centre)];
+  const widest = distances(widestRange(query));
+  if (!isEver(query) && isSlight(Math.max(...widest))) return { reach: widest, doubts: {} as Statistic };
+  const { proved, unproved } = range();
+  const reach = distances(proved);
+  const assumed = (["low", "high"] satisfies Side[]).filter((_, end) => reach[end] === Infinity);
+  const doubts: Statistic =
+    assumed.length > 0 ? { assumed, caveats: [{ code: "unproved", limit: unproved ?? "values" }] } : {};
+  return { reach: reach.map((distance) => (distance < Infinity ? distance : 2 ** 32)), doubts };
+}
+
+function meanOf<W>(query: LoweredQuestion, solved: Solved<W>, context: Context<W>): Statistic {
+  const { doubt } = solved;
+  const result = exactly(weightedMean(solved, context.weights), context);
+  const { value } = result;
+  if (doubt === 0) return { ...result, low: value, high: value };
+  const { reach, doubts } = reachOfCut(query, value, (distance) => doubt * distance < TIE, context);
+  return { ...result, low: value - doubt * reach[0]!, high: value + doubt * reach[1]!, ...doubts };
+}
+
+function sdOf<W>(query: LoweredQuestion, solved: Solved<W>, context: Context<W>): Statistic {
+  const { rows, doubt } = solved;
+  const { weights } = context;
+  const chances = chancesOf(solved, weights);
+  const centre = rows.length > 1 ? weights.toNumber(weightedMean(solved, weights)) : rows[0]!.value;
+  const variance = rows.reduce((sum, { value }, index) => sum + chances[index]! * (value - centre) ** 2, 0);
+  const value = Math.sqrt(variance);
+  if (doubt === 0) return { value, low: value, high: value };
+  const { reach, doubts } = reachOfCut(query, centre, (distance) => doubt * distance ** 2 < TIE * value, context);
+  const high = Math.sqrt(variance + doubt * Math.max(...reach) ** 2);
+  return {
+    value,
+    low: Math.sqrt(variance * (1 - doubt)),
+    high,
+    ...doubts,
+    ...(doubts.assumed && { assumed: ["high"] }),
+  };
+}
+
+/** The first row whose cumulative chance reaches `share`. */
+export function quantileRow<W>(rows: Row<W>[], chances: number[], share: number): Row<W> | undefined {
+  let cumulative = 0;
+  return rows.find((_, index) => (cumulative += chances[index]!) >= share - TIE);
+}
+
+function quantileOf<W>(share: number, solved: Solved<W>, context: Context<W>): Statistic {
+  const { rows, doubt } = solved;
+  const greatest = rows.at(-1)!;
+  if (share === 1 && doubt > 0) return { value: null, cause: { code: "greatest-cut" }, low: greatest.value };
+  const chances = chancesOf(solved, context.weights);
+  const reaching = (goal: number) => (share < 1 && quantileRow(rows, chances, goal)) || greatest;
+  return {
+    ...exactly(context.weights.of(reaching(share).exactly), context),
+    low: reaching(share - doubt).value,
+    high: reaching(share + doubt).value,
+  };
+}

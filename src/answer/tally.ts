@@ -1,0 +1,133 @@
+import { LIMITS } from "../language/limits.js";
+import { namedOf } from "../language/syntax.js";
+import type { Lowered } from "../lower/symbols.js";
+import { binary, constant, count, not, read } from "../program/build.js";
+import { covers } from "../program/evaluate.js";
+import { FATE, type Step, type Value } from "../program/program.js";
+import { ALL_PASSES, type Passes } from "../simulate/plan.js";
+import { shareRowMarks } from "../simulate/row-marks.js";
+import { Run, type RunOptions } from "../simulate/run.js";
+
+/** Souls by value. A choice goes by its name. */
+export type Histogram = Record<string, number>;
+
+/** One rebirth alone. */
+export interface LifeTally {
+  life: number;
+  rolled: number;
+  alive: number;
+  fates: Record<string, number>;
+  marks: Record<string, number>;
+  /** Among the souls alive after it. Lists are left out. */
+  states: Record<string, Histogram>;
+  /** Among the souls that made the record in it. */
+  records: Record<string, Histogram>;
+}
+
+export interface Tally {
+  souls: number;
+  seed: number;
+  threads: number;
+  rebirths: number;
+  seconds: number;
+  lives: LifeTally[];
+}
+
+export interface TallyOptions extends RunOptions {
+  lives: number;
+  souls: number;
+  seed: number;
+  passes?: Passes | undefined;
+}
+
+/** Rolls every soul, and counts every fate, mark, state and record of every life. */
+export async function tally({ program: whole, symbols }: Lowered, options: TallyOptions): Promise<Tally> {
+  const { lives, souls, seed, passes = ALL_PASSES } = options;
+  const slotsOf = (kind: "mark" | "state" | "record") =>
+    namedOf(symbols.rules, kind).map(({ name }) => ({ name: name.text, ...symbols.slots.get(name.key)! }));
+  const byLife: boolean[] = [];
+  const newCounter = () => byLife.push(true) - 1;
+  const markSlots = slotsOf("mark");
+  const { program, rowMarks } = shareRowMarks(
+    whole,
+    passes.rowMarks ? markSlots.map(({ variable }) => variable) : [],
+    newCounter,
+  );
+  const counts: Step[] = [];
+  const counted = (when: Value, ...values: Value[]) => {
+    const counter = newCounter();
+    counts.push(count(counter, when, values));
+    return counter;
+  };
+
+  const fates = namedOf(symbols.rules, "fate").map(({ name }, index) => ({
+    name: name.text,
+    counter: counted(binary("eq", read(FATE), constant(index + 1))),
+  }));
+  const marks = markSlots.map(({ name, variable }) => ({
+    name,
+    ranges: undefined,
+    ...(rowMarks.get(variable) ?? { counter: counted(read(variable)) }),
+  }));
+  const states = slotsOf("state")
+    .filter(({ length }) => !length)
+    .map((slot) => ({ ...slot, counter: counted(not(read(FATE)), read(slot.variable)) }));
+  const records = slotsOf("record").map((slot) => ({
+    ...slot,
+    counter: counted(read(slot.made!), read(slot.variable)),
+  }));
+
+  const { compileKernel } = await import("../simulate/kernel/compile.js");
+  const started = performance.now();
+  const run = new Run(
+    compileKernel({ program: { ...program, after: [...program.after, ...counts] }, lives, byLife }, passes),
+    seed,
+    LIMITS.talliedValues,
+  );
+  await run.extendTo(souls, options);
+
+  const named = <T>(items: { name: string }[], initial: () => T) =>
+    Object.fromEntries(items.map(({ name }) => [name, initial()]));
+  const tallies = Array.from(run.rolled.subarray(1), (rolled, index): LifeTally => ({
+    life: index + 1,
+    rolled,
+    alive: rolled,
+    fates: named(fates, () => 0),
+    marks: named(marks, () => 0),
+    states: named(states, () => ({})),
+    records: named(records, () => ({})),
+  }));
+  const each = (counter: number, visit: (life: LifeTally, value: number, souls: number) => void) =>
+    run.counts[counter]!.each((life, values, number) => visit(tallies[life - 1]!, values[0]!, number), true);
+  for (const { name, counter } of fates)
+    each(counter, (life, _, number) => {
+      life.fates[name] = number;
+      life.alive -= number;
+    });
+  for (const { name, counter, ranges } of marks)
+    each(counter, (life, value, number) => (life.marks[name]! += !ranges || covers(ranges, value) ? number : 0));
+  for (const [key, items] of [
+    ["states", states],
+    ["records", records],
+  ] as const)
+    for (const { name, counter, kind } of items)
+      each(counter, (life, value, number) => {
+        const histogram = life[key][name]!;
+        // Defined, not assigned, since a choice may be called `__proto__`.
+        if (kind.is === "choice")
+          Object.defineProperty(histogram, symbols.choices[value]!, {
+            value: number,
+            enumerable: true,
+            writable: true,
+          });
+        else histogram[value] = number;
+      });
+  return {
+    souls,
+    seed,
+    threads: options.workers?.threads ?? 1,
+    rebirths: run.rebirths,
+    seconds: (performance.now() - started) / 1000,
+    lives: tallies,
+  };
+}

@@ -1,0 +1,31 @@
+import type { Command } from "commander";
+import { simulate } from "../../index.js";
+import { load } from "../../node/load.js";
+import { tableAsText } from "../../output/table.js";
+import { tallyData, tallyTable } from "../../output/tally.js";
+import { printable } from "../../text/escape.js";
+import { grouped } from "../../text/numbers.js";
+import { type Common, DICE, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
+import { print } from "../print.js";
+import { withProgress } from "../progress.js";
+
+export function addSimulate(program: Command): void {
+  withOptions(program.command("simulate").addOption(livesOption("lives to roll (default 10)")), ...DICE, ...PRINTING)
+    .description("roll every soul and tally each life")
+    .argument("<system>", SYSTEM_HELP)
+    .addHelpText("after", example("bardo simulate nephilim --lives 8 --souls 2m"))
+    .action(async (name: string, options: Common) => {
+      const system = load(name);
+      const tally = await withProgress(options, (all) => simulate(system, all));
+      const text = () =>
+        [
+          `${printable(system.rules.title)}: ${grouped(tally.souls)} souls, seed ${tally.seed}, ${grouped(tally.rebirths)} rebirths in ${tally.seconds.toFixed(2)} s`,
+          tableAsText(tallyTable(tally)),
+          "Each column counts that life alone. A state is its mean among the souls alive after it, and a record its mean\namong those that made it; a choice is the commonest. --json and --format csv give every count.",
+        ].join("\n\n");
+      await print(
+        { json: tally, text, table: () => tallyTable(tally, Infinity), data: () => tallyData(tally) },
+        options,
+      );
+    });
+}

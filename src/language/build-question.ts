@@ -1,0 +1,53 @@
+import { type Place, textAt } from "./diagnostic.js";
+import type { Expression, Name, Operator, Question, Statistic } from "./syntax.js";
+import { keyOf } from "./words.js";
+
+// Questions as trees. Each part's place holds the text that would be typed for it, so that it can be shown like any other.
+
+const placeOf = (source: string): Place => ({ file: "question", line: 1, column: 1, length: source.length, source });
+const nameFor = (text: string): Name => ({ text, key: keyOf(text), place: placeOf(text) });
+export const sourceOf = ({ place }: Expression): string => textAt(place);
+
+export const numberOf = (value: number): Expression => ({ kind: "number", value, place: placeOf(String(value)) });
+
+export function mentionOf(name: string | Name): Expression {
+  const resolved = typeof name === "string" ? nameFor(name) : name;
+  return { kind: "name", name: resolved, place: resolved.place };
+}
+
+export function itemOf(list: string, index: number): Expression {
+  return { kind: "item", name: nameFor(list), index: numberOf(index), place: placeOf(`${list}[${index}]`) };
+}
+
+export function callOf(name: string, ...values: Expression[]): Expression {
+  return { kind: "call", name: nameFor(name), values, place: placeOf(`${name}(${values.map(sourceOf).join(", ")})`) };
+}
+
+/** Neither side may need brackets. */
+export function operationOf(left: Expression, operator: Operator, right: Expression): Expression {
+  return { kind: "binary", operator, left, right, place: placeOf(`${sourceOf(left)} ${operator} ${sourceOf(right)}`) };
+}
+
+/** What is asked about, and among which souls. */
+export type Asked = Pick<Question, "subject" | "given">;
+
+/** A question. Without a `horizon` it is about one life, and its text names none. */
+export function questionOf(
+  statistic: Exclude<Statistic, "quantile">,
+  { subject, given }: Asked,
+  horizon?: number | "ever",
+): Question {
+  const share = statistic === "median" ? 0.5 : undefined;
+  const question = { text: "", statistic, share, subject, given, horizon: horizon ?? 1, changes: [] };
+  return { ...question, text: printQuestion(question, horizon !== undefined) };
+}
+
+/** A question as it would be typed. `after 1` is left out, unless `showsHorizon`. */
+export function printQuestion(question: Question, showsHorizon = question.horizon !== 1): string {
+  const { statistic, share = 0, subject, given, horizon, changes } = question;
+  const first = statistic === "quantile" ? `${Number((100 * share).toPrecision(15))}%, ` : "";
+  const condition = given ? ` given ${sourceOf(given)}` : "";
+  const when = !showsHorizon ? "" : horizon === "ever" ? " ever" : ` after ${horizon}`;
+  const settings = changes.map(({ name, value }) => (value ? `${name.text} = ${sourceOf(value)}` : name.text));
+  return `${statistic}(${first}${sourceOf(subject)}${condition})${when}${settings.length > 0 ? ` with ${settings.join(", ")}` : ""}`;
+}

@@ -1,0 +1,58 @@
+import type { OddsOptions } from "../answer/odds.js";
+import type { CheckOptions } from "../check/check.js";
+import type { LintOptions } from "../lint/lint.js";
+import type { WordedCheck } from "../output/checks.js";
+import type { WordedLint } from "../output/lint.js";
+import type { WordedComparison } from "../output/moves.js";
+import type { WordedSweep, WordedTuning } from "../output/tuning.js";
+import type { SweepOptions } from "../tune/sweep.js";
+import type { TuneOptions } from "../tune/tune.js";
+import { type SystemLike, systemOf, type Threaded, withPool } from "./threaded.js";
+
+// The larger tools, on the worker pool. Each is loaded at first use, so that a single question stays quick.
+
+/** One question, over every combination of some settings. */
+export async function sweep(
+  system: SystemLike,
+  question: string,
+  options: Threaded<SweepOptions>,
+): Promise<WordedSweep> {
+  const [tool, { wordSweep }] = await Promise.all([import("../tune/sweep.js"), import("../output/tuning.js")]);
+  return wordSweep(await tool.sweep(systemOf(system, options), question, withPool(options)));
+}
+
+/** The settings that come closest to the goals, each written `QUESTION is CLAIM`. */
+export async function tune(
+  system: SystemLike,
+  goals: string | readonly string[],
+  options: Threaded<TuneOptions> = {},
+): Promise<WordedTuning> {
+  const [tool, { wordTuning }] = await Promise.all([import("../tune/tune.js"), import("../output/tuning.js")]);
+  return wordTuning(await tool.tune(systemOf(system, options), goals, withPool(options)));
+}
+
+/** What differs between the first system and each of the others. */
+export async function compare(
+  systems: readonly SystemLike[],
+  options: Threaded<OddsOptions> = {},
+): Promise<WordedComparison[]> {
+  const [tool, { wordComparison }] = await Promise.all([import("../check/compare.js"), import("../output/moves.js")]);
+  const loaded = systems.map((system) => systemOf(system, options));
+  return (await tool.compare(loaded, withPool(options))).map(wordComparison);
+}
+
+/** Gaps, dead rows, unused settings, souls that can never end, and state without bound. */
+export async function lint(system: SystemLike, options: Threaded<LintOptions> = {}): Promise<WordedLint> {
+  const [tool, { wordLint }] = await Promise.all([import("../lint/lint.js"), import("../output/lint.js")]);
+  return wordLint(await tool.lint(systemOf(system, options), withPool(options)));
+}
+
+/** Judges each system's `expect` lines, and compares it with its saved odds or saves them anew. */
+export async function check(
+  systems: SystemLike | readonly SystemLike[],
+  options: Threaded<CheckOptions> = {},
+): Promise<WordedCheck[]> {
+  const [{ checkFiles }, { wordCheck }] = await Promise.all([import("./guard.js"), import("../output/checks.js")]);
+  const loaded = [systems].flat().map((system) => systemOf(system, options));
+  return (await checkFiles(loaded, withPool(options))).map(wordCheck);
+}

@@ -1,0 +1,71 @@
+import { textAt } from "../language/diagnostic.js";
+import { listOffers } from "../language/settings.js";
+import { labelled, type Labelled, type Named, namedOf } from "../language/syntax.js";
+import { lowerSystem, type System } from "./system.js";
+
+export interface Quantity extends Labelled {
+  /** The names that it may hold, if it holds choices. */
+  choices?: string[] | undefined;
+  /** Whether it only ever holds true or false. */
+  isTruth: boolean;
+  /** If it is a list. */
+  length?: number | undefined;
+}
+
+export interface SettingOutline extends Labelled {
+  /** Its present value, as typed. */
+  value: string;
+  /** Its `in` list; an even spread of 1,000 values if the list is longer. */
+  offers: string[];
+  isChoice: boolean;
+}
+
+export interface VariantOutline extends Labelled {
+  settings: Record<string, string>;
+}
+
+/** What a system declares. */
+export interface Outline {
+  title: string;
+  about: string[];
+  settings: SettingOutline[];
+  variants: VariantOutline[];
+  fates: Labelled[];
+  marks: Labelled[];
+  states: Quantity[];
+  records: Quantity[];
+}
+
+/** What a system declares, under its variants and settings. */
+export function outlineOf(system: System): Outline {
+  const { rules } = system;
+  const { symbols } = lowerSystem(system);
+  const quantity = (named: Named): Quantity => {
+    const { kind, length } = symbols.slots.get(named.name.key)!;
+    return {
+      ...labelled(named),
+      length,
+      isTruth: kind.is === "truth",
+      choices: kind.is === "choice" ? kind.among.map((id) => symbols.choices[id]!) : undefined,
+    };
+  };
+  return {
+    title: rules.title,
+    about: rules.about,
+    settings: namedOf(rules, "setting").map((setting) => ({
+      ...labelled(setting),
+      value: textAt((symbols.settings.get(setting.name.key) ?? setting.value).place),
+      offers: listOffers(setting.offers, 1_000),
+      isChoice: setting.choices !== undefined,
+    })),
+    variants: [...rules.variants.values()].map(({ name, title, settings }) => ({
+      name: name.text,
+      label: title,
+      settings: Object.fromEntries(settings.map((setting) => [setting.name.text, textAt(setting.value.place)])),
+    })),
+    fates: namedOf(rules, "fate").map(labelled),
+    marks: namedOf(rules, "mark").map(labelled),
+    states: namedOf(rules, "state").map(quantity),
+    records: namedOf(rules, "record").map(quantity),
+  };
+}
