@@ -3,7 +3,7 @@
 import { readFileSync } from "node:fs";
 import { driftFrom } from "../dist/check/drift.js";
 import { check } from "../dist/check/check.js";
-import { readSavedOdds } from "../dist/check/saved-odds.js";
+import { readSavedOdds } from "../dist/check/read-saved-odds.js";
 import { BardoError, bundledNames, fromText, outlineOf, simulate } from "../dist/index.js";
 import { workersOf } from "../dist/node/pool.js";
 
@@ -41,7 +41,7 @@ async function trueMove(before, after) {
   return widest;
 }
 
-const options = { rollers: workersOf() };
+const options = { workers: workersOf() };
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : bundledNames()) {
   const read = (file) => readFileSync(new URL(`../rules/${file}`, import.meta.url), "utf8");
   const [text, saved] = [read(`${name}.rules`), { file: `${name}.odds.json`, text: read(`${name}.odds.json`) }];

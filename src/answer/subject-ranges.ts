@@ -1,13 +1,13 @@
-import { LEAST, MOST } from "../language/limits.js";
+import { stoppingTimes } from "../exact/stopping.js";
+import { MOST } from "../language/limits.js";
+import { isEver, lastLife, laterView, type LoweredQuestion } from "../lower/lowered-question.js";
 import { expandPools } from "../program/dice.js";
 import { formulaRange } from "../program/formula.js";
 import { analyse, type RangeAnalysis } from "../program/passes/analyse.js";
-import { hull } from "../program/passes/ranges.js";
+import { hull, withoutLimits } from "../program/passes/ranges.js";
 import { slice } from "../program/passes/slice.js";
-import { stoppingTimes } from "../program/passes/stopping.js";
 import type { Program, Range, Step } from "../program/program.js";
 import { eachStep, rewrite, stepsOf, substitute } from "../program/walk.js";
-import { type LoweredQuestion, isEver, laterView, lastLife } from "../lower/lowered-question.js";
 
 /** What a question's subject can be. */
 export interface SubjectRange {
@@ -24,11 +24,6 @@ export interface SubjectRange {
 const USUAL = { turns: 100, lives: 1_000 };
 export const UNLIMITED: Range = [-Infinity, Infinity];
 
-/** A bound that only the size of a 32-bit number sets is no bound. */
-export function withoutLimits([floor, ceiling]: Range): Range {
-  return [floor < LEAST / 2 ? -Infinity : floor, ceiling > MOST / 2 ? Infinity : ceiling];
-}
-
 /** A copy of the view that counts under `counter`. */
 export const countedAs = (view: Step[], counter: number): Step[] =>
   rewrite(substitute(view), (step) => [step.do === "count" ? { ...step, counter } : step]);
@@ -39,9 +34,10 @@ function rangesAtOneHorizon(rules: Program, queries: LoweredQuestion[]): Subject
     queries.flatMap((one, index) => countedAs(pick(one), index));
   const setup = [...rules.setup, ...viewsOf(({ view, horizons }) => (horizons[0] === 0 ? view : []))];
   const after = [...rules.after, ...viewsOf((one) => [...one.view, ...(one.passing.length > 0 ? laterView(one) : [])])];
-  const program = expandPools(slice({ ...rules, setup, after }).program);
+  const sliced = slice({ ...rules, setup, after }).program;
+  const program = expandPools(sliced);
   const { turnsOf, areLoopsProved, lives } = stoppingTimes(
-    program,
+    sliced,
     isEver(queries[0]!) ? "ever" : Math.max(1, lastLife(queries)),
   );
 

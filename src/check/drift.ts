@@ -14,7 +14,7 @@ import {
   variantName,
   withVariant,
 } from "./coverage.js";
-import { chancePoints, gapBetween, type Measurement, measurementOf } from "./measurement.js";
+import { chancePoints, gapBetween, meanOf, type Measurement, measurementOf } from "./measurement.js";
 import { figureOf, isChance } from "./metrics.js";
 import { biggestFirst, type Move, moveBetween, moveOfMean } from "./moves.js";
 import { absoluteIf } from "./read-saved-odds.js";
@@ -98,6 +98,16 @@ function savedChance(chance: number, share: number, version: number): Measuremen
   };
 }
 
+/** Two exact means, if they differ by more than the saved one was rounded. */
+function movedMeans(before: Measurement, after: Measurement): [number, number] | undefined {
+  const isExact = [before, after].every(({ souls, coarseness }) => souls === undefined && coarseness === 0);
+  if (!isExact || before.mean === undefined || after.points.length === 0) return undefined;
+  const mean = meanOf(after);
+  // Adding up the chances leaves an error that grows with the values.
+  const largest = Math.max(Math.abs(after.points[0]![0]), Math.abs(after.points.at(-1)![0]));
+  return Math.abs(mean - before.mean) > 1e-4 + 1e-12 * largest ? [before.mean, mean] : undefined;
+}
+
 /** Adds one figure's move, if it has one, and its sensitivity. */
 function addFigure(
   drift: Drift,
@@ -114,7 +124,8 @@ function addFigure(
   const after = measurementOf(answer);
   const before = typeof saved === "number" ? savedChance(saved, after.share, test.version) : saved;
   const gap = gapBetween(before, after, test.miss, metric.kind !== "state");
-  const move = moveBetween(metric, question, [before, after], gap);
+  const means = gap.isReal ? undefined : movedMeans(before, after);
+  const move = moveBetween(metric, question, [before, after], means ? { ...gap, isReal: true } : gap, means);
   if (move.isReal) drift.moves.push({ ...move, under });
   const kind = before.coarseness > 0 ? "simulated" : move.method;
   drift.sensitivity[kind] = Math.max(

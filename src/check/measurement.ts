@@ -14,6 +14,8 @@ export interface Measurement {
   coarseness: number;
   /** If it is a chance. `points` lose the digits of a tiny one. */
   chance?: number | undefined;
+  /** The mean as it was saved. `points` lose a value that is rare enough, however large it is. */
+  mean?: number | undefined;
   /** For a chance, where it is known: whether it is exactly 0 or 1. */
   isAbsolute?: boolean | undefined;
   /** Where it is known: whether no soul at all is counted. */

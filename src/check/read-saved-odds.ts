@@ -109,6 +109,7 @@ function measurementFrom(entry: Entry, steps: Steps, version: number): Measureme
     points: [],
     rounding,
     coarseness: coarse ? steps.size : 0,
+    mean: entry.mean,
     isEmpty: counted > 0 ? false : isProved || undefined,
   };
   if (counted === 0) return measurement;

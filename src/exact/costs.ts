@@ -9,6 +9,8 @@ export const BUDGETS = {
   exact: 200e6,
   /** A short try at one chain for many marks. */
   marks: 4e6,
+  /** The odds of one roll, for a proof of how soon something stops. */
+  oneRoll: 300e3,
   /** A solve within this is repeated in fractions unasked, and no solve gets less. */
   cheap: 60e3,
   cheapFractions: 1e6,

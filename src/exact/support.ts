@@ -1,13 +1,14 @@
 import { MOST } from "../language/limits.js";
 import { RangeAnalysis, type Standing } from "../program/passes/analyse.js";
 import { type Path, RangeEnv } from "../program/passes/range-env.js";
-import { FATE, type Step, type Variable } from "../program/program.js";
+import { FATE, type Step, type StepOf, type Variable } from "../program/program.js";
 import { Tuples } from "../program/tuples.js";
-import { bodiesOf } from "../program/walk.js";
+import { bodiesOf, eachStep } from "../program/walk.js";
+import { upTo } from "../text/lists.js";
 import type { Budget } from "./budget.js";
 import { COSTS } from "./costs.js";
 import { Graph } from "./graph.js";
-import { contextFor, Propagator } from "./propagator.js";
+import { contextFor, Propagator, type SolverContext } from "./propagator.js";
 import type { SlicedProgram } from "./sliced-program.js";
 import { DOUBLES } from "./weights.js";
 
@@ -38,12 +39,26 @@ function restFrom(loop: Step, steps: Step[]): Step[] | undefined {
   return undefined;
 }
 
+const rangesOf = (env: RangeEnv, variables: Variable[]) => variables.map((variable) => env.get(variable) ?? [0, 0]);
+const sizeOf = (env: RangeEnv, variables: Variable[]) =>
+  rangesOf(env, variables).reduce((size, [low, high]) => size * (high - low + 1), 1);
+
+/** Each combination of values that the variables can have. */
+function statesIn(env: RangeEnv, variables: Variable[]): Int32Array[] {
+  let states = [new Int32Array(variables.length)];
+  rangesOf(env, variables).forEach(([low, high], item) => {
+    states = states.flatMap((state) => upTo(high - low + 1).map((above) => state.with(item, low + above)));
+  });
+  return states;
+}
+
 const possibilitiesOf = ({ alive, ended }: Standing): Possibility[] => [
   ...(alive ? [{ ranges: alive, isAlive: true }] : []),
   ...(ended ? [{ ranges: ended, isAlive: false }] : []),
 ];
 
 export class Support {
+  private readonly context: SolverContext<number>;
   private readonly setup: Propagator<number>;
   private readonly life: Propagator<number>;
   private readonly states: Tuples;
@@ -59,9 +74,9 @@ export class Support {
   ) {
     const { setup, life, after, variables } = sliced.program;
     const results = [...new Set([FATE, ...watched, ...sliced.carried])];
-    const context = contextFor(DOUBLES, budget);
-    this.setup = new Propagator(new Graph(setup, [], variables, results), context);
-    this.life = new Propagator(new Graph(life, after, variables, results), context);
+    this.context = contextFor(DOUBLES, budget);
+    this.setup = new Propagator(new Graph(setup, [], variables, results), this.context);
+    this.life = new Propagator(new Graph(life, after, variables, results), this.context);
     this.states = new Tuples(sliced.carried.length);
     this.outcomes = new Tuples(results.length);
   }
@@ -113,22 +128,14 @@ export class Support {
   private living(possibilities: Possibility[], mostListed = MOST_LISTED): { states: number[]; rest: Path } {
     const { carried } = this.sliced;
     const states = new Set<number>();
-    const frame = new Int32Array(this.sliced.program.variables.length);
-    const list = (ranges: RangeEnv, item: number): void => {
-      this.budget.spend(COSTS.listedState);
-      if (item === carried.length) return void states.add(this.states.add(frame, carried));
-      const [low, high] = ranges.get(carried[item]!) ?? [0, 0];
-      for (let value = low; value <= high; value++) {
-        frame[carried[item]!] = value;
-        list(ranges, item + 1);
-      }
-    };
+    const items = carried.map((_, item) => item);
     let rest: Path;
     for (const { ranges } of possibilities.filter(({ isAlive }) => isAlive)) {
-      this.budget.spend(COSTS.possibility);
-      const widths = carried.map((variable) => ranges.get(variable) ?? [0, 0]).map(([low, high]) => high - low + 1);
-      if (widths.reduce((a, b) => a * b, 1) <= mostListed) list(ranges, 0);
-      else rest = RangeEnv.join(rest, ranges);
+      const size = sizeOf(ranges, carried);
+      const listed = size <= mostListed ? statesIn(ranges, carried) : [];
+      this.budget.spend(COSTS.possibility + COSTS.listedState * listed.length * (1 + carried.length));
+      for (const state of listed) states.add(this.states.add(state, items));
+      if (size > mostListed) rest = RangeEnv.join(rest, ranges);
     }
     return { states: [...states], rest };
   }
@@ -138,15 +145,11 @@ export class Support {
     return (this.successors[state] ??= this.propagate(this.life, program.after, carried, this.states.get(state)));
   }
 
-  private propagate(
-    propagator: Propagator<number>,
-    after: Step[],
-    variables: Variable[],
-    values: ArrayLike<number>,
-  ): Possibility[] {
-    const { steps, exit } = propagator.graph;
-    const cuts = new Map<Step, Path>();
-    propagator.onCut = (loop, ranges) => cuts.set(loop, RangeEnv.join(cuts.get(loop), ranges));
+  /** The ways out that are likely enough to be listed, and the ranges at the head of each loop that was cut short. */
+  private follow(propagator: Propagator<number>, variables: Variable[], values: ArrayLike<number>) {
+    const { exit } = propagator.graph;
+    const cuts = new Map<StepOf<"loop">, RangeEnv>();
+    propagator.onCut = (loop, ranges) => cuts.set(loop, RangeEnv.join(cuts.get(loop), ranges)!);
     const { rows, chances } = propagator.propagate(variables, values);
     const items = exit.live.map((_, item) => item);
     const listed = chances.map((_, row) => {
@@ -157,10 +160,42 @@ export class Support {
         isAlive: tuple[exit.live.indexOf(FATE)] === 0,
       });
     });
-    const alive = (ranges: Path) => ranges?.with(FATE, [0, 0]);
-    const continued = [...cuts].flatMap(([loop, ranges]) =>
-      this.analysed((analysis) => analysis.live(restFrom(loop, steps)!, after, alive(ranges))),
-    );
+    return { listed, cuts };
+  }
+
+  private propagate(
+    propagator: Propagator<number>,
+    after: Step[],
+    variables: Variable[],
+    values: ArrayLike<number>,
+  ): Possibility[] {
+    const { graph } = propagator;
+    const { listed, cuts } = this.follow(propagator, variables, values);
+    const continued = [...cuts].flatMap(([loop, cut]) => {
+      const ranges = cut.with(FATE, [0, 0]);
+      const rest = restFrom(loop, graph.steps)!;
+      return (
+        this.listedFrom(ranges, loop, rest, after, graph) ??
+        this.analysed((analysis) => analysis.live(rest, after, ranges))
+      );
+    });
     return [...listed, ...continued];
+  }
+
+  /** The ways out of a loop that stays among a few states, as a walk between two walls does. Nothing for any other loop. */
+  private listedFrom(cut: RangeEnv, loop: StepOf<"loop">, rest: Step[], after: Step[], { variables, exit }: Graph) {
+    const loops: Step[] = [];
+    eachStep(rest, (step) => step.do === "loop" && loops.push(step));
+    if (loops.length > 1) return undefined;
+    const analysis = new RangeAnalysis();
+    analysis.run(rest, cut);
+    this.budget.spend(COSTS.rangeStep * analysis.visits);
+    const { head } = analysis.loops.get(loop.id)!;
+    const live = [...variables.keys()].filter((variable) => cut.get(variable));
+    if (sizeOf(head, live) > MOST_LISTED) return undefined;
+
+    // Every turn starts in one of these states, so each way out is one turn from one of them, and that is never cut.
+    const propagator = new Propagator(new Graph(rest, after, variables, exit.live), this.context);
+    return statesIn(head, live).flatMap((state) => this.follow(propagator, live, state).listed);
   }
 }

@@ -216,7 +216,8 @@ export class QuestionLowering {
     const [only, other] = call.values;
     const name = only?.kind === "name" && !other ? only.name : undefined;
     const slot = name && lowering.slots.get(name.key);
-    if (name && !slot && !lowering.rules.names.has(name.key)) lowering.skipUnresolved(name);
+    const isKnown = (key: string) => lowering.rules.names.has(key) || key === "lives" || key === "alive";
+    if (name && !slot && !isKnown(name.key)) lowering.skipUnresolved(name);
     if (!slot || lowering.rules.names.get(name.key)?.kind === "state")
       refuse("`total` takes the name of one mark or record.", call.place);
     if (slot.kind.is === "choice") refuse(`\`${name.text}\` is a choice, so it has no total.`, call.place);

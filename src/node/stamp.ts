@@ -35,10 +35,6 @@ const FORMATS: Record<Stamp, Format> = {
   },
 };
 
-/** Pages and JUnit files name their maker near the top, which is all that those without a stamp have. */
-const MAKER = /^<!doctype html>[^]{0,1000}<meta name="generator" content="Bardo">|^<\?xml.*\n<testsuites name="bardo"/;
-const MARKUP_STAMP = /<!-- bardo [\da-f]{16} -->/;
-
 /** Git may change a text's line ends, and that is no edit. */
 const plain = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n");
 const digestOf = (text: string) => createHash("sha256").update(text, "latin1").digest("hex").slice(0, 16);
@@ -56,6 +52,5 @@ export function isStamped(bytes: Buffer, stamp: Stamp): boolean {
   const { ending } = FORMATS[stamp];
   const whole = stamp === "png" ? bytes : Buffer.from(plain(bytes), "latin1");
   const head = whole.subarray(0, Math.max(0, whole.length - ending(digestOf("")).length));
-  if (ending(digestOf(plain(head))).equals(whole.subarray(head.length))) return true;
-  return stamp === "markup" && MAKER.test(plain(bytes)) && !MARKUP_STAMP.test(plain(bytes));
+  return ending(digestOf(plain(head))).equals(whole.subarray(head.length));
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { refuse } from "../language/diagnostic.js";
+import { BardoError, refuse } from "../language/diagnostic.js";
 import { onFile } from "./files.js";
 import { isStamped, type Stamp, stamped } from "./stamp.js";
 
@@ -42,8 +42,12 @@ export function writeStandard(stream: Standard, content: string | Uint8Array): v
 }
 
 /** Where a link leads, so that the link stays one. */
-const realPath = (path: string): string =>
-  statOf(path) ? fs.realpathSync(path) : join(realPath(dirname(path)), basename(path));
+function realPath(path: string): string {
+  if (statOf(path)) return fs.realpathSync(path);
+  const folder = realPath(dirname(path));
+  const isLink = fs.lstatSync(path, { throwIfNoEntry: false });
+  return isLink ? realPath(resolve(folder, fs.readlinkSync(path))) : join(folder, basename(path));
+}
 
 /** A stream cannot be swapped for a new file. Standard output is one even when it is sent to a file. */
 function streamAt({ path, kind }: Destination): string | Standard | undefined {
@@ -60,6 +64,17 @@ function isReplaceable({ path, kind }: Destination): boolean {
   return kind === "read" || kind === "log" || found.size === 0 || isStamped(fs.readFileSync(path), kind);
 }
 
+/** Whether this may be written, as far as can be told beforehand. */
+export function isWritable(destination: Destination, options: WriteOptions): boolean {
+  try {
+    checkDestinations([destination], options);
+    return true;
+  } catch (error) {
+    if (error instanceof BardoError) return false;
+    throw error;
+  }
+}
+
 /** Refuses what could not be written, so that a caller can find out before a long run. */
 export function checkDestinations(destinations: Destination[], { force }: WriteOptions = {}): void {
   const taken = new Set<string>();
@@ -73,7 +88,7 @@ export function checkDestinations(destinations: Destination[], { force }: WriteO
       taken.add(real);
       if (force || isReplaceable(destination)) return;
       refuse(
-        `${path} already exists${kind === "new" ? "" : ", and is not as Bardo wrote it"}, so nothing was changed.`,
+        `${path} already exists${kind === "new" ? "" : ", and is not as Bardo wrote it"}, so it was left as it is.`,
         undefined,
         "Choose another name, or pass `--force` to overwrite it.",
       );
@@ -103,9 +118,9 @@ function writeAll(outputs: Output[]): void {
     for (const output of outputs.filter((one) => streamAt(one) === undefined))
       onFile("write", output.path, () => {
         const { path } = output;
-        fs.mkdirSync(dirname(path), { recursive: true });
         const old = statOf(path);
-        const target = old ? fs.realpathSync(path) : path;
+        const target = realPath(resolve(path));
+        fs.mkdirSync(dirname(target), { recursive: true });
         const draft = join(dirname(target), `.bardo-${randomUUID()}`);
         staged.push({ path, draft, target });
         fs.writeFileSync(draft, bytesOf(output), { flag: "wx", flush: true });

@@ -1,7 +1,8 @@
 import { countsEveryone, type LoweredQuestion } from "../../lower/lowered-question.js";
+import { withoutLimits } from "../../program/passes/ranges.js";
 import type { Range } from "../../program/program.js";
 import type { Chance, Finding, Outcome, Outliving, Side } from "../answer.js";
-import { type SubjectRange, withoutLimits } from "../subject-ranges.js";
+import type { SubjectRange } from "../subject-ranges.js";
 import { bettingBound, bootstrapBound, chanceHigh, chanceLow, meanInterval, sdInterval, shapeOf } from "./intervals.js";
 import { firstIndex, type Frequencies, lumped, Sample } from "./sample.js";
 

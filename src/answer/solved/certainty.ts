@@ -9,7 +9,7 @@ import { formulaRange, observe } from "../../program/formula.js";
 import { RangeAnalysis } from "../../program/passes/analyse.js";
 import { bound } from "../../program/passes/bound.js";
 import { liveSet, slice } from "../../program/passes/slice.js";
-import { stoppingTimes } from "../../program/passes/stopping.js";
+import { stoppingTimes } from "../../exact/stopping.js";
 import { FATE, type Program, type Step, type Variable } from "../../program/program.js";
 import { eachStep } from "../../program/walk.js";
 import type { Finding } from "../answer.js";
@@ -74,7 +74,8 @@ export function proveCertainties(
   );
   if (queries.length === 0) return;
   const lives = isEver(queries[0]!) ? "ever" : Math.max(1, lastLife(queries));
-  const program = bound(expandPools(slice(rules, liveSet([FATE, ...watched])).program), lives);
+  const sliced = slice(rules, liveSet([FATE, ...watched])).program;
+  const program = bound(expandPools(sliced), lives);
   const budget = new Budget(work);
   const settlers = queries.map((query) => ({
     query,
@@ -85,7 +86,7 @@ export function proveCertainties(
     const support = new Support(sliceFor(program, watched), watched, budget);
     if (lives === "ever") {
       // If every soul surely ends, how the living can stand is of no account.
-      const allEnd = stoppingTimes(program, "ever").lives !== undefined;
+      const allEnd = stoppingTimes(sliced, "ever").lives !== undefined;
       const finishes = support.ever().filter(({ isAlive }) => !isAlive || !allEnd);
       return settlers.forEach(({ findings, settle }) => settle(findings[0], finishes, []));
     }

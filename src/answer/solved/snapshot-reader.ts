@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import type { Chain } from "../../exact/chain.js";
 import type { Trend } from "../../exact/closed-class.js";
 import type { Group, Snapshot } from "../../exact/snapshot.js";
@@ -10,6 +11,9 @@ import type { Step, VariableInfo } from "../../program/program.js";
 import type { Cause, Finding } from "../answer.js";
 import type { SubjectRange } from "../subject-ranges.js";
 import { exactStatistic, quantileRow, type Row } from "./statistics.js";
+
+/** An early quantile finds its tail by subtraction, which leaves too few digits past this. */
+const FURTHEST_EARLY = 1 - 1e-6;
 
 /** What the subject is for a observation with each summed variable at 0, and how much each unit of one adds to it. */
 interface Seen extends Observed {
@@ -116,7 +120,13 @@ export class SnapshotReader<W> {
   /** A quantile of a subject that only rises is known once the souls not yet followed have all passed it. */
   earlyQuantile({ groups, cut, frontier }: Snapshot<W>): Finding | undefined {
     const { share } = this.query.question;
-    if (share === undefined || share === 1 || !frontier?.chance || !this.range().onlyRises || this.isPeriodic(groups))
+    if (
+      share === undefined ||
+      share > FURTHEST_EARLY ||
+      !frontier?.chance ||
+      !this.range().onlyRises ||
+      this.isPeriodic(groups)
+    )
       return undefined;
     const passed = frontier.observations.reduce(
       (least, observation) => Math.min(least, this.see({ observation, endedEarlier: false })!.value),
@@ -124,8 +134,9 @@ export class SnapshotReader<W> {
     );
     const rows = this.rowsOf(groups).filter(({ value }) => value <= passed);
     const chances = rows.map(({ weight }) => this.weights.toNumber(weight));
-    const row = quantileRow(rows, chances, share);
-    const isSure = row && row === quantileRow(rows, chances, share - Math.max(0, cut - frontier.chance));
+    const beyond = 1 - sum(chances);
+    const row = quantileRow(rows, chances, share, beyond);
+    const isSure = row && row === quantileRow(rows, chances, share - Math.max(0, cut - frontier.chance), beyond);
     return isSure ? { value: row.value, low: row.value, high: row.value, share: 1 } : undefined;
   }
 

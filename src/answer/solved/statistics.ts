@@ -145,18 +145,27 @@ function sdOf<W>(query: LoweredQuestion, solved: Solved<W>, context: Context<W>)
   };
 }
 
-/** The first row whose cumulative chance reaches `share`. */
-export function quantileRow<W>(rows: Row<W>[], chances: number[], share: number): Row<W> | undefined {
-  let cumulative = 0;
-  return rows.find((_, index) => (cumulative += chances[index]!) >= share - TIE);
+/** The first row whose cumulative chance reaches `share`. `beyond` is the chance of a value above every row. */
+export function quantileRow<W>(rows: Row<W>[], chances: number[], share: number, beyond = 0): Row<W> | undefined {
+  // Chances are added up from the nearer end, so that a far tail keeps its digits.
+  const tie = Math.min(TIE, 1e-6 * Math.min(share, 1 - share));
+  if (share <= 0.5) {
+    let atMost = 0;
+    return rows.find((_, index) => (atMost += chances[index]!) >= share - tie);
+  }
+  const mostAbove = 1 - share + tie + Number.EPSILON / 4;
+  let index = rows.length;
+  for (let above = beyond; index > 0 && above <= mostAbove; above += chances[index]!) index--;
+  return rows[index];
 }
 
 function quantileOf<W>(share: number, solved: Solved<W>, context: Context<W>): Statistic {
   const { rows, doubt } = solved;
   const greatest = rows.at(-1)!;
-  if (share === 1 && doubt > 0) return { value: null, cause: { code: "greatest-cut" }, low: greatest.value };
   const chances = chancesOf(solved, context.weights);
   const reaching = (goal: number) => (share < 1 && quantileRow(rows, chances, goal)) || greatest;
+  if (doubt > 0 && share + doubt >= 1)
+    return { value: null, cause: { code: "greatest-cut" }, low: reaching(share - doubt).value };
   return {
     ...exactly(context.weights.of(reaching(share).exactly), context),
     low: reaching(share - doubt).value,

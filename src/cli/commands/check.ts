@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { check } from "../../index.js";
+import { refuse } from "../../language/diagnostic.js";
 import { keyOf } from "../../language/words.js";
 import { load } from "../../node/load.js";
-import { checkDestinations, type Destination, writeFiles } from "../../node/write.js";
+import { checkDestinations, type Destination, isWritable, writeFiles } from "../../node/write.js";
 import { annotate } from "../actions.js";
 import { type Common, DICE, example, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
 import { print } from "../print.js";
@@ -13,6 +14,9 @@ type Options = Common & { update?: boolean; junit?: string; summary?: string };
 type Report = "junit" | "summary";
 
 function reportsIn({ junit, summary }: Options): (Destination & { report: Report })[] {
+  for (const path of [junit, summary])
+    if (path?.toLowerCase().endsWith(".odds.json"))
+      refuse(`${path} is the name of saved odds.`, undefined, "Give the report a name of its own.");
   const { GITHUB_STEP_SUMMARY: jobSummary } = process.env;
   // A job's summary belongs to the whole step, so it is added to.
   const isShared = summary && jobSummary && resolve(summary) === resolve(jobSummary);
@@ -25,13 +29,14 @@ function reportsIn({ junit, summary }: Options): (Destination & { report: Report
 async function runCheck(names: string[], options: Options): Promise<void> {
   const say = { ...(await import("../../output/checks.js")), ...(await import("../../output/ci.js")) };
   const reports = reportsIn(options);
-  checkDestinations(reports, options);
+  const writable = reports.filter((one) => isWritable(one, options));
   const writeReports = (texts: Record<Report, string>) =>
     writeFiles(
-      reports.map((one) => ({ ...one, content: texts[one.report] })),
+      writable.map((one) => ({ ...one, content: texts[one.report] })),
       options,
     );
   const judge = async () => {
+    checkDestinations(reports, options);
     const systems = names.map((name) => load(name));
     return { systems, results: await withProgress(options, (all) => check(systems, all)) };
   };

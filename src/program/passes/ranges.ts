@@ -55,3 +55,8 @@ export function rangeOfOp(op: Exclude<Op, "and" | "or">, [a, A]: Range, [b, B]: 
       return verdict(A <= b, a > B);
   }
 }
+
+/** A bound that only the size of a 32-bit number sets is no bound. */
+export function withoutLimits([floor, ceiling]: Range): Range {
+  return [floor < LEAST / 2 ? -Infinity : floor, ceiling > MOST / 2 ? Infinity : ceiling];
+}
