@@ -1,7 +1,7 @@
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ask, check, fromText } from "../../src/index.js";
+import { check } from "../../src/index.js";
 import { bardo, faultFile, folder, ROOT } from "../helpers.js";
 
 const textOf = (name) => readFileSync(faultFile(name), "utf8").replace(/^expect.*\n/gm, "");

@@ -50,7 +50,9 @@ test("any text gives rules that land on a row, or a message about the table", as
       return;
     }
     const marks = [...new Set(result.rows.map(({ mark }) => mark))];
-    const [{ value }] = await ask(fromText(result.rules), `chance(${marks.join(" + ")} == 1)`);
+    // Foundry alone draws every row that a roll falls in.
+    const hits = text.includes('"results"') ? ">= 1" : "== 1";
+    const [{ value }] = await ask(fromText(result.rules), `chance(${marks.join(" + ")} ${hits})`);
     expect(value).toBeCloseTo(1, 9);
     seen.tables++;
   });

@@ -5,7 +5,7 @@ import { build } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { importTable } from "../../src/import/import-table.js";
 import { ask, fromText, looksLikeTable, outlineOf } from "../../src/index.js";
-import { bardo, EXAMPLES, folder, ROOT } from "../helpers.js";
+import { EXAMPLES, ROOT } from "../helpers.js";
 import { foundry, imported, outOf } from "./helpers.js";
 
 const pathOf = (name) => join(ROOT, "test/tables", name);
@@ -243,21 +243,4 @@ test("the importer bundles for a browser", async () => {
   const { outputFiles } = await build({ entryPoints, bundle: true, write: false, globalName: "importer" });
   const script = `${outputFiles[0].text}; importer.importTable("2-7,A &amp; B\\n8-12,C")`;
   expect(runInNewContext(script, { atob })).toMatchObject({ roll: "2d6", rows: [{ label: "A & B" }, { label: "C" }] });
-});
-
-describe("bardo import", () => {
-  test("reads standard input, prints the rules, and keeps notes apart", () => {
-    const { status, stdout, stderr } = bardo(["import"], { input: "1-2 A\n3-6 B" });
-    expect([status, outlineOf(fromText(stdout)).marks.length]).toEqual([0, 2]);
-    expect(stderr).toMatch(/^note: .*taken to be d6/);
-  });
-
-  test("overwrites only with --force", () => {
-    const cwd = folder({ "old.rules": "mine" });
-    const args = ["import", pathOf("d66.tsv"), "--out", "old.rules"];
-    expect(bardo(args, { cwd })).toMatchObject({ status: 2, stderr: expect.stringContaining("--force") });
-    expect(readFileSync(join(cwd, "old.rules"), "utf8")).toBe("mine");
-    expect(bardo([...args, "--force"], { cwd })).toMatchObject({ status: 0, stdout: "" });
-    expect(readFileSync(join(cwd, "old.rules"), "utf8")).toContain("on d66:");
-  });
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fromText, load, outlineOf, simulate, trace } from "../../src/index.js";
+import { fromText, simulate, trace } from "../../src/index.js";
 import { BUNDLED, EXAMPLES } from "../helpers.js";
 
 const sum = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
