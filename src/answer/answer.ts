@@ -1,5 +1,6 @@
 import type { Statistic } from "../language/syntax.js";
 import type { About, Population } from "../lower/lowered-question.js";
+import type { Play } from "../play/played.js";
 import type { Aspect } from "../system/catalogue.js";
 
 /** A chance, and what it lies between. */
@@ -29,7 +30,7 @@ export type Cause =
   | { code: "few-beyond" }
   | { code: "few-counted"; souls: number }
   | { code: "cannot-hold" | "too-faint" | "outweighed-by-cut" | "greatest-cut" }
-  | { code: "periodic" | "wanders" | "infinite" };
+  | { code: "periodic" | "wanders" | "infinite" | "no-limit" | "too-big" };
 
 /** Something that the reader should know about a value. */
 export type Caveat =
@@ -74,6 +75,8 @@ export interface Answer extends Finding, About {
   after: number | "ever";
   method: "exact" | "simulated";
   population: Population;
+  /** On rules with decisions: how they were made. */
+  play?: Play;
   /** For an answer of `odds` about a list: which part of it. */
   aspect?: Aspect;
   souls?: number;
@@ -100,3 +103,7 @@ export const provedBounds = ({
 
 /** Whether an answer is held open by souls that outlive the run, which more souls cannot mend. */
 export const isHeldOpen = ({ cause }: Finding): boolean => cause?.code === "outlived";
+
+/** For a mean that is `Infinity` or `-Infinity`. */
+export const infiniteFinding = (value: number) =>
+  ({ value: null, cause: { code: "infinite" }, infinite: value > 0 ? "above" : "below" }) as const;

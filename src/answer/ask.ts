@@ -1,11 +1,13 @@
+import { printQuestion } from "../language/build-question.js";
 import { Problems } from "../language/diagnostic.js";
 import { parseQuestion, parseWhole } from "../language/parse-question.js";
 import type { Question } from "../language/syntax.js";
 import type { QuestionRequest } from "../lower/questions.js";
-import { lowerSystem, type System } from "../system/system.js";
+import { lowerPlayed } from "../play/played.js";
+import type { System } from "../system/system.js";
 import { upTo } from "../text/lists.js";
 import type { Answer } from "./answer.js";
-import { bySettings, QuestionBatch } from "./batch.js";
+import { bySettings, changesOf, QuestionBatch } from "./batch.js";
 import { type AskOptions, checkOptions, DEFAULTS } from "./options.js";
 import { rollToPrecision } from "./precision.js";
 
@@ -29,7 +31,9 @@ export function batchesFor(
     const some = indexes.map((index) => requests[index]!);
     return {
       indexes,
-      batch: problems.attempt(() => new QuestionBatch(lowerSystem(system, some[0]!.question.changes), some, options))!,
+      batch: problems.attempt(
+        () => new QuestionBatch(lowerPlayed(system, changesOf(some[0]!.question)), some, options),
+      )!,
     };
   });
   problems.raise();
@@ -63,6 +67,11 @@ export async function ask(system: System, questions: readonly Question[], option
   ).flat();
 }
 
+function atHorizon(question: Question, horizon: number): Question {
+  const moved = { ...question, horizon };
+  return { ...moved, text: printQuestion(moved) };
+}
+
 export interface CurveOptions extends AskOptions {
   lives?: number | undefined;
   /** The first horizon: 1 by default, 0 to begin with the souls as they are set up. */
@@ -77,9 +86,10 @@ export async function curves(
 ): Promise<Answer[][]> {
   checkOptions(options);
   const horizons = upTo((options.lives ?? DEFAULTS.lives) + 1).slice(options.from ?? 1);
-  return answerAll(
-    system,
-    questions.map((question) => ({ question, horizons })),
-    { fractions: false, ...options },
+  // An aim has a best play of its own at each horizon.
+  const requests = questions.map((question): QuestionRequest[] =>
+    question.seeks ? horizons.map((horizon) => ({ question: atHorizon(question, horizon) })) : [{ question, horizons }],
   );
+  const answers = await answerAll(system, requests.flat(), { fractions: false, ...options });
+  return requests.map(({ length }) => answers.splice(0, length).flat());
 }

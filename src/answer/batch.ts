@@ -1,24 +1,32 @@
 import { BUDGETS } from "../exact/costs.js";
+import { nameFor } from "../language/build-question.js";
 import { textAt } from "../language/diagnostic.js";
-import { applyChanges } from "../language/settings.js";
+import { aimUnder, applyChanges } from "../language/settings.js";
+import type { Change, Question } from "../language/syntax.js";
 import type { LoweredQuestion } from "../lower/lowered-question.js";
 import { lowerQuestions, type QuestionRequest } from "../lower/questions.js";
-import type { Lowered } from "../lower/symbols.js";
+import type { Played } from "../play/played.js";
 import type { Program } from "../program/program.js";
 import type { System } from "../system/system.js";
-import { type Answer, type Finding, withCaveat } from "./answer.js";
+import { type Answer, type Finding, infiniteFinding, withCaveat } from "./answer.js";
 import { type AskOptions, DEFAULTS } from "./options.js";
 import type { Sampler } from "./simulated/sampler.js";
 import { solve } from "./solved/solve.js";
 
-/** The indexes of the requests that share each combination of settings. */
+/** What a question changes. An aim is answered under its own best play. */
+export const changesOf = (question: Question): Change[] =>
+  question.seeks ? [...question.changes, { name: nameFor("play"), aim: question }] : question.changes;
+
+/** Past this, an aim's fraction is too long to try for unasked. */
+const FEW_STATES = 20_000;
+
+/** The indexes of the requests that share each combination of settings, and one way of playing. */
 export function bySettings({ rules, changes }: System, requests: QuestionRequest[]): number[][] {
   const groups = new Map<string, number[]>();
   requests.forEach(({ question }, index) => {
-    const settings = [...applyChanges(rules, [...changes, ...question.changes])].map(
-      ([name, { place }]) => `${name}=${textAt(place)}`,
-    );
-    const key = settings.toSorted().join("\n");
+    const all = [...changes, ...changesOf(question)];
+    const settings = [...applyChanges(rules, all)].map(([name, { place }]) => `${name}=${textAt(place)}`);
+    const key = [question.seeks, aimUnder(rules, all)?.text, ...settings.toSorted()].join("\n");
     (groups.get(key) ?? groups.set(key, []).get(key)!).push(index);
   });
   return [...groups.values()];
@@ -32,11 +40,11 @@ export class QuestionBatch {
   private sampler: Sampler | undefined;
 
   constructor(
-    lowered: Lowered,
+    private readonly played: Played,
     requests: QuestionRequest[],
     private readonly options: AskOptions,
   ) {
-    ({ program: this.program, queries: this.queries } = lowerQuestions(lowered, requests));
+    ({ program: this.program, queries: this.queries } = lowerQuestions(played, requests));
   }
 
   /** Solves what it can of the rest, within the method's budget or else `work`. Call before `roll`. */
@@ -44,9 +52,31 @@ export class QuestionBatch {
     const { method = "auto", fractions } = this.options;
     if (method === "simulate") return this;
     const unsolved = this.queries.filter((query) => !this.exact.has(query));
-    const options = { work: work ?? BUDGETS[method], insist: method === "exact", fractions };
+    const isAim = this.queries[0]?.question.seeks !== undefined;
+    const { best } = this.played;
+    if (isAim && best) {
+      for (const query of unsolved) this.exact.set(query, [this.findingOfAim(query, best)]);
+      return this;
+    }
+    // An aim is exact or refused.
+    const options = { work: work ?? BUDGETS[isAim ? "exact" : method], insist: isAim || method === "exact", fractions };
     for (const [query, findings] of solve(this.program, unsolved, options)) this.exact.set(query, findings);
     return this;
+  }
+
+  /** The value is known. Solving the rules as they are then played adds its fraction, or proves that it is 0 or 1. */
+  private findingOfAim(query: LoweredQuestion, { value, states }: NonNullable<Played["best"]>): Finding {
+    if (!Number.isFinite(value)) return { ...infiniteFinding(value), share: 1 };
+    const { fractions } = this.options;
+    const isExtreme = query.question.statistic === "chance" && (value < 1e-12 || value > 1 - 1e-12);
+    const work = fractions ? BUDGETS.exact : isExtreme ? BUDGETS.auto : BUDGETS.playedFraction;
+    const isWorthIt = fractions || isExtreme || (fractions === undefined && states <= FEW_STATES);
+    const [finding] =
+      (isWorthIt && solve(this.program, [query], { work, insist: fractions === true, fractions }).get(query)) || [];
+    if (typeof finding?.value === "number" && !finding.assumed) return finding;
+    const doubt = isExtreme ? Number.EPSILON : 0;
+    const within = (bound: number) => (isExtreme ? Math.min(1, Math.max(0, bound)) : bound);
+    return { value: within(value), low: within(value - doubt), high: within(value + doubt), share: 1 };
   }
 
   isExact(index: number): boolean {
@@ -96,6 +126,7 @@ export class QuestionBatch {
       method: exact ? "exact" : "simulated",
       ...finding,
       population: query.population,
+      ...(this.played.play && { play: this.played.play }),
       share,
       ...(!exact && { souls: this.souls, seed: this.sampler!.run.seed }),
     }));

@@ -1,6 +1,7 @@
-import { type Tally, tally } from "./tally.js";
+import { lowerPlayed } from "../play/played.js";
+import type { System } from "../system/system.js";
 import { checkOptions, DEFAULTS, type DiceOptions } from "./options.js";
-import { lowerSystem, type System } from "../system/system.js";
+import { type Tally, tally } from "./tally.js";
 
 export interface SimulateOptions extends DiceOptions {
   lives?: number | undefined;
@@ -10,5 +11,5 @@ export interface SimulateOptions extends DiceOptions {
 export async function simulate(system: System, options: SimulateOptions = {}): Promise<Tally> {
   checkOptions(options);
   const { lives = DEFAULTS.lives, souls = DEFAULTS.souls, seed = DEFAULTS.seed } = options;
-  return tally(lowerSystem(system), { ...options, lives, souls, seed });
+  return tally(lowerPlayed(system), { ...options, lives, souls, seed });
 }

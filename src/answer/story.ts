@@ -1,12 +1,21 @@
 import { textAt } from "../language/diagnostic.js";
 import { type Labelled, namedOf } from "../language/syntax.js";
-import { shownValue, type Symbols } from "../lower/symbols.js";
+import { shownOption, shownValue, type Symbols } from "../lower/symbols.js";
+import type { Play, Played } from "../play/played.js";
+import { worthsIn } from "../play/strategy.js";
 import type { Note } from "../program/program.js";
 
 // A soul's story as data.
 
 /** A choice goes by its name. */
 type Shown = number | string;
+
+interface Weighed {
+  value: Shown | boolean;
+  /** `null` if it is infinite. */
+  worth: number | null;
+  infinite?: "above" | "below";
+}
 
 type Happening =
   /** `faces` are given where there were a few dice. */
@@ -15,6 +24,15 @@ type Happening =
   | { kind: "test"; condition: string; holds: boolean }
   | { kind: "row"; table: string; value: Shown; row: string }
   | { kind: "record"; name: string; label?: string | undefined; value: Shown }
+  /** Under best play, each option has what the aim comes to on average once it is taken. */
+  | {
+      kind: "choose";
+      name: string;
+      label?: string | undefined;
+      value: Shown | boolean;
+      options?: Weighed[];
+      isChance?: boolean;
+    }
   | { kind: "mark"; name: string; label?: string | undefined }
   | { kind: "end"; name: string; label?: string | undefined };
 
@@ -37,6 +55,8 @@ export interface Story {
   lives: StoryLife[];
   /** `null` while the soul is alive. */
   fate: Labelled | null;
+  /** On rules with decisions: how they were made. */
+  play?: Play;
 }
 
 const MOST_EVENTS = 2_000;
@@ -48,13 +68,22 @@ export class Recorder {
   private events: StoryEvent[] = [];
   private sides: number[] = [];
 
-  constructor(private readonly symbols: Symbols) {}
+  private worths: { option: number; worth: number }[] = [];
+  private readonly symbols: Symbols;
+
+  constructor(private readonly played: Played) {
+    this.symbols = played.symbols;
+  }
 
   die(side: number): void {
     this.sides.push(side);
   }
 
   note(note: Note, values: number[]): void {
+    if (note.kind === "situation") {
+      this.worths = worthsIn(this.played.solution!, note.id, values);
+      return;
+    }
     const { file, line } = note.place;
     const isLast = this.events.length === MOST_EVENTS;
     if (this.events.length <= MOST_EVENTS)
@@ -75,7 +104,7 @@ export class Recorder {
     this.events = [];
   }
 
-  private happening(note: Note, values: number[]): Happening {
+  private happening(note: Exclude<Note, { kind: "situation" }>, values: number[]): Happening {
     const { rules, choices } = this.symbols;
     const last = values.at(-1)!;
     const value = "isChoice" in note && note.isChoice ? choices[last]! : last;
@@ -93,6 +122,21 @@ export class Recorder {
         return { kind: "row", table: note.name, value, row: textAt(note.place) };
       case "record":
         return { kind: "record", ...named(note.key), value };
+      case "choose": {
+        const { kind } = this.symbols.slots.get(note.key)!;
+        const shown = (option: number) => shownOption(this.symbols, kind, option);
+        const options = this.worths.splice(0).map(({ option, worth }): Weighed => ({
+          value: shown(option),
+          ...(Number.isFinite(worth) ? { worth } : { worth: null, infinite: worth > 0 ? "above" : "below" }),
+        }));
+        const isChance = this.played.solution?.process.objective.query.question.statistic === "chance";
+        return {
+          kind: "choose",
+          ...named(note.key),
+          value: shown(last),
+          ...(options.length > 0 && { options, isChance }),
+        };
+      }
       case "mark":
       case "end":
         return { kind: note.kind, ...named(note.key) };

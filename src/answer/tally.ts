@@ -1,6 +1,6 @@
 import { LIMITS } from "../language/limits.js";
 import { namedOf } from "../language/syntax.js";
-import type { Lowered } from "../lower/symbols.js";
+import type { Play, Played } from "../play/played.js";
 import { binary, constant, count, not, read } from "../program/build.js";
 import { covers } from "../program/evaluate.js";
 import { FATE, type Step, type Value } from "../program/program.js";
@@ -30,6 +30,8 @@ export interface Tally {
   threads: number;
   rebirths: number;
   seconds: number;
+  /** On rules with decisions: how they were made. */
+  play?: Play;
   lives: LifeTally[];
 }
 
@@ -41,7 +43,7 @@ export interface TallyOptions extends RunOptions {
 }
 
 /** Rolls every soul, and counts every fate, mark, state and record of every life. */
-export async function tally({ program: whole, symbols }: Lowered, options: TallyOptions): Promise<Tally> {
+export async function tally({ program: whole, symbols, play }: Played, options: TallyOptions): Promise<Tally> {
   const { lives, souls, seed, passes = ALL_PASSES } = options;
   const slotsOf = (kind: "mark" | "state" | "record") =>
     namedOf(symbols.rules, kind).map(({ name }) => ({ name: name.text, ...symbols.slots.get(name.key)! }));
@@ -128,6 +130,7 @@ export async function tally({ program: whole, symbols }: Lowered, options: Tally
     threads: options.workers?.threads ?? 1,
     rebirths: run.rebirths,
     seconds: (performance.now() - started) / 1000,
+    ...(play && { play }),
     lives: tallies,
   };
 }

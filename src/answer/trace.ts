@@ -5,12 +5,13 @@ import { parseExpression } from "../language/parse-expression.js";
 import { parseWhole } from "../language/parse-question.js";
 import { labelled, namedOf } from "../language/syntax.js";
 import { lowerQuestions } from "../lower/questions.js";
+import { lowerPlayed } from "../play/played.js";
 import { expandPools } from "../program/dice.js";
 import { observe } from "../program/formula.js";
 import { type Host, Interpreter } from "../program/interpret.js";
 import { FATE, LIVES } from "../program/program.js";
 import { seedBlock } from "../simulate/kernel/generator.js";
-import { lowerSystem, type System } from "../system/system.js";
+import type { System } from "../system/system.js";
 import { checkOptions, DEFAULTS } from "./options.js";
 import { Recorder, type Story } from "./story.js";
 
@@ -35,7 +36,7 @@ export function trace(system: System, options: TraceOptions = {}): Story {
     souls = DEFAULTS.souls,
     lives = until === undefined ? DEFAULTS.lives : SEARCH.lives,
   } = options;
-  const lowered = lowerSystem(system, [], "story");
+  const lowered = lowerPlayed(system, [], "story");
   const subject = parseWhole(until ?? "false", "condition", parseExpression);
   // At any horizon above 1, `total` keeps a running count.
   const { program, queries } = lowerQuestions(lowered, [{ question: questionOf("chance", { subject }, 2) }]);
@@ -79,8 +80,15 @@ export function trace(system: System, options: TraceOptions = {}): Story {
         return { seed, soul, found: false, lives: [], fate: null };
     }
   }
-  const told = (recorder = new Recorder(lowered.symbols));
+  const told = (recorder = new Recorder(lowered));
   rollSoul(() => told.closeLife(interpreter.frame));
   const fate = namedOf(system.rules, "fate")[interpreter.frame[FATE]! - 1];
-  return { seed, soul, found: true, lives: told.lives, fate: fate ? labelled(fate) : null };
+  return {
+    seed,
+    soul,
+    found: true,
+    lives: told.lives,
+    fate: fate ? labelled(fate) : null,
+    ...(lowered.play && { play: lowered.play }),
+  };
 }

@@ -1,6 +1,7 @@
 import type { JobOptions } from "../answer/jobs.js";
 import { checkOptions } from "../answer/options.js";
 import { refuse } from "../language/diagnostic.js";
+import { isVariant } from "../language/syntax.js";
 import type { System } from "../system/system.js";
 import { type Drift, driftFrom } from "./drift.js";
 import { judgeExpectations, type Judgement } from "./expectations.js";
@@ -37,8 +38,8 @@ const MISS = 1e-6;
 function changesOf({ changes }: System): Checked["changes"] {
   const keys = (some: System["changes"]) => [...new Set(some.map(({ name }) => name.key))];
   return {
-    variants: keys(changes.filter(({ value }) => !value)),
-    settings: keys(changes.filter(({ value }) => value)),
+    variants: keys(changes.filter(isVariant)),
+    settings: keys(changes.filter((change) => !isVariant(change))),
   };
 }
 

@@ -12,6 +12,7 @@ import { addLint } from "./commands/lint.js";
 import { addNew } from "./commands/new.js";
 import { addNotebook } from "./commands/notebook.js";
 import { addOdds } from "./commands/odds.js";
+import { addPlay } from "./commands/play.js";
 import { addProgram } from "./commands/program.js";
 import { addReport } from "./commands/report.js";
 import { addSimulate } from "./commands/simulate.js";
@@ -37,6 +38,7 @@ for (const add of [
   addAsk,
   addSimulate,
   addTrace,
+  addPlay,
   addSweep,
   addTune,
   addCompare,

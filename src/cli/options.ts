@@ -7,6 +7,7 @@ export type Format = (typeof FORMATS)[number];
 /** The common options, as parsed. Each command takes those that mean something to it. */
 export interface Common {
   set?: string[];
+  play?: string;
   method?: Method;
   souls?: number;
   precision?: number;
@@ -42,6 +43,7 @@ export const collect = (value: string, earlier: string[] = []): string[] => [...
 
 const OPTIONS = {
   set: () => new Option("--set <name=value>", "override a setting; may repeat").argParser(collect),
+  play: () => new Option("--play <aim>", 'make every decision for an aim, as in "lowest chance(dead) ever"'),
   method: () =>
     new Option("--method <method>", "auto (the default) is exact within a fixed amount of work").choices(METHODS),
   souls: () => new Option("--souls <n>", "souls to simulate (default 1,000,000)").argParser(parseCount),
@@ -58,7 +60,7 @@ const OPTIONS = {
   format: () => new Option("--format <format>", "how to print the result").choices(FORMATS),
 };
 
-export const DICE = ["set", "souls", "seed", "threads"] as const;
+export const DICE = ["set", "play", "souls", "seed", "threads"] as const;
 export const ASKING = [...DICE, "method", "precision", "maxLives"] as const;
 export const PRINTING = ["json", "format"] as const;
 

@@ -7,6 +7,10 @@ export const BUDGETS = {
   auto: 14e6,
   check: 100e6,
   exact: 200e6,
+  /** For best play: the dice, the long runs without any, and the linear solves. */
+  play: 400e6,
+  /** A try at the fraction of an aim, whose value is known already. */
+  playedFraction: 1e6,
   /** A short try at one chain for many marks. */
   marks: 4e6,
   /** The odds of one roll, for a proof of how soon something stops. */

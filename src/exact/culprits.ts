@@ -1,6 +1,7 @@
 import { FATE, type Variable, type VariableInfo } from "../program/program.js";
 import { Tuples } from "../program/tuples.js";
 import { upTo } from "../text/lists.js";
+import { grouped } from "../text/numbers.js";
 
 /** A name in the rules or the question that makes a solve big, with the values seen of it if they were counted. */
 export interface Culprit {
@@ -33,4 +34,14 @@ export function culpritsIn(
     return variable === FATE || origin === "temporary" ? [] : [{ name, values: distinct(item) }];
   });
   return once(counted.filter(({ values }) => values > 1).toSorted((a, b) => b.values - a.values));
+}
+
+/** For an error's message. */
+export function sayCulprits(culprits: Culprit[]): string {
+  const names = culprits
+    .slice(0, 4)
+    .map(({ name, values }) => `\`${name}\`${values ? ` (${grouped(values)} values so far)` : ""}`);
+  return names.length > 0
+    ? `it must follow ${names.join(", ")}${culprits.length > 4 ? " and more" : ""}`
+    : "its dice have too many outcomes";
 }

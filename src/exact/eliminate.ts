@@ -56,6 +56,22 @@ export class Elimination<W> {
     budget.release(held);
   }
 
+  /** Solves `values = gains + moves x values`: what is gained in all from each state on. The component must have a way out. */
+  values(gains: W[]): W[] {
+    const { weights, rows } = this;
+    const values = [...gains];
+    this.feeders.forEach((feeders, state) => {
+      for (const [source, share] of feeders)
+        values[source] = weights.add(values[source]!, weights.times(share, values[state]!));
+    });
+    for (let state = rows.length - 1; state >= 0; state--) {
+      let sum: W = values[state]!;
+      for (const [target, chance] of rows[state]!.to) sum = weights.add(sum, weights.times(chance, values[target]!));
+      values[state] = weights.over(sum, this.moving[state]!);
+    }
+    return values;
+  }
+
   /** For a closed component, `inflow` is ignored and the visits are in proportion to the long run. */
   visits(inflow: W[]): W[] {
     const { weights, rows } = this;

@@ -1,8 +1,8 @@
-import { binary, ONE, read, set, when, ZERO } from "../program/build.js";
 import { type Evaluator, evaluator } from "../program/evaluate.js";
+import { lookUp } from "../program/lookup.js";
+import { withCountdown } from "../program/passes/countdown.js";
 import { type Live, liveSet, membersOf, Slicer } from "../program/passes/slice.js";
 import {
-  addVariable,
   FATE,
   type Range,
   type Step,
@@ -34,6 +34,7 @@ export interface MergePoint {
   /** For each variable that is summed along the paths, one for each waiting tuple. */
   sums: unknown[][];
   roll: Roll | undefined;
+  decision: StepOf<"choose"> | undefined;
   /** Where the outcome of the roll may change, if its exact value does not matter. */
   thresholds: number[] | undefined;
   next: Node | undefined;
@@ -104,6 +105,7 @@ export class Graph {
       chances: [],
       sums: this.summed.map(() => []),
       roll,
+      decision: undefined,
       thresholds: undefined,
       next,
     };
@@ -112,14 +114,8 @@ export class Graph {
   /** A counted loop's count is part of the state, so it gets a variable. */
   private withCounter(step: Step): Step[] {
     if (step.do !== "loop" || !step.times) return [step];
-    const left = addVariable(this.variables, "turns_left");
     this.counted.add(step.id);
-    const body = [
-      ...when(binary("le", read(left), ZERO), [{ do: "leave", label: left }]),
-      set(left, binary("sub", read(left), ONE)),
-      ...step.body,
-    ];
-    return [set(left, step.times), { do: "block", label: left, body: [{ ...step, times: undefined, body }] }];
+    return withCountdown(step, this.variables);
   }
 
   /** Links backwards, so `schedule` is filled last merge point first. */
@@ -145,6 +141,17 @@ export class Graph {
       case "roll":
       case "pool":
         return Object.assign(stop(next, step), { thresholds: this.thresholds(step.variable) });
+      case "choose":
+        return Object.assign(stop(next), { decision: step });
+      case "lookup": {
+        const keys = step.keys.map(evaluator);
+        const value: Evaluator = (frame) =>
+          lookUp(
+            step.table,
+            keys.map((key) => key(frame)),
+          );
+        return { kind: "set", variable: step.variable, value, next };
+      }
       case "if":
         return {
           kind: "if",
@@ -192,4 +199,16 @@ export class Graph {
         return next;
     }
   }
+}
+
+/** Where a switch goes for this subject. */
+export function rowFor({ rows, otherwise }: Node & { kind: "switch" }, subject: number): Node {
+  for (let low = 0, high = rows.length - 1; low <= high;) {
+    const middle = (low + high) >> 1;
+    const { range, next } = rows[middle]!;
+    if (subject < range[0]) high = middle - 1;
+    else if (subject > range[1]) low = middle + 1;
+    else return next;
+  }
+  return otherwise;
 }

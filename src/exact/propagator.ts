@@ -5,7 +5,7 @@ import { FATE, type StepOf, type Variable } from "../program/program.js";
 import { type Budget, OverBudget } from "./budget.js";
 import { CELLS, COSTS } from "./costs.js";
 import { DiceOdds, type Solve } from "./dice-odds.js";
-import { Graph, type Loop, type MergePoint, type Node, type Schedule } from "./graph.js";
+import { Graph, type Loop, type MergePoint, type Node, rowFor, type Schedule } from "./graph.js";
 import { NEGLIGIBLE, type Odds } from "./odds.js";
 import { addAt, sumOf, type Weights } from "./weights.js";
 
@@ -129,6 +129,7 @@ export class Propagator<W> {
     const { frame } = this;
     const { weights, budget } = this.context;
     const { live, roll } = point;
+    if (point.decision) throw new Error("A choose step reached the solver.");
     const rows = point.waiting.data.slice(0, point.waiting.size * live.length);
     const chances = point.chances as W[];
     const next = point.next!;
@@ -236,15 +237,4 @@ export class Propagator<W> {
     this.context.budget.spend(work * COSTS.step);
     this.wait(node, chance);
   }
-}
-
-function rowFor({ rows, otherwise }: Node & { kind: "switch" }, subject: number): Node {
-  for (let low = 0, high = rows.length - 1; low <= high;) {
-    const middle = (low + high) >> 1;
-    const { range, next } = rows[middle]!;
-    if (subject < range[0]) high = middle - 1;
-    else if (subject > range[1]) low = middle + 1;
-    else return next;
-  }
-  return otherwise;
 }

@@ -1,7 +1,8 @@
 import { binary, constant, ONE, read, set } from "../program/build.js";
+import { capOf } from "../program/passes/caps.js";
 import { liveSet, membersOf, slice } from "../program/passes/slice.js";
 import { FATE, LIVES, type Program, type Step, type Value, type Variable } from "../program/program.js";
-import { assigns, eachPart, eachStep, eachValue, operandsOf, valuesOf } from "../program/walk.js";
+import { assigns, eachPart, eachStep, valuesOf } from "../program/walk.js";
 
 /** A program cut down to what some variables depend on. */
 export interface SlicedProgram {
@@ -24,7 +25,7 @@ export function sliceFor(program: Program, watched: Variable[]): SlicedProgram {
   if (!carried.includes(LIVES)) return { program: cutDown.program, carried, running };
 
   const next = binary("add", read(LIVES), ONE);
-  const cap = livesCap(life);
+  const cap = capOf(LIVES, life);
   const advance = set(LIVES, cap === undefined ? next : binary("min", next, constant(cap)));
   return {
     program: { variables, setup: [...setup, set(LIVES, ONE)], life, after: [...after, advance] },
@@ -33,20 +34,8 @@ export function sliceFor(program: Program, watched: Variable[]): SlicedProgram {
   };
 }
 
-/** If `lives` is only compared with fixed numbers, all lives past the greatest are alike. */
-function livesCap(steps: Step[]): number | undefined {
-  let [cap, mentions] = [1, 0];
-  const isLives = (value: Value) => value.op === "read" && value.variable === LIVES;
-  eachValue(steps, (value) => {
-    if (isLives(value)) mentions++;
-    const operands = ["eq", "ne", "lt", "le"].includes(value.op) ? operandsOf(value) : [];
-    const fixed = operands.find((operand) => operand.op === "const");
-    if (fixed && operands.some(isLives)) [cap, mentions] = [Math.max(cap, fixed.value + 1), mentions - 1];
-  });
-  return mentions === 0 && (cap | 0) === cap ? cap : undefined;
-}
-
-function runningTotals(steps: Step[], candidates: Variable[]): Variable[] {
+/** Those of the candidates that are only ever added to. */
+export function runningTotals(steps: Step[], candidates: Variable[]): Variable[] {
   const running = new Set(candidates);
   /** The other terms, if `value` is `variable` plus or minus some. */
   const amounts = (value: Value, variable: Variable): Value[] | undefined => {

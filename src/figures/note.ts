@@ -1,15 +1,17 @@
-import { ASSUMING } from "../output/answers.js";
 import type { Answer } from "../answer/answer.js";
-import { sayCounted, sayMethod } from "../output/numbers.js";
+import { ASSUMING } from "../output/answers.js";
+import { sayCounted, sayEngine, sayPlay } from "../output/numbers.js";
 
 /** How these answers were computed, as a sentence. */
 export function sayHow(answers: Answer[]): string {
   const rolled = answers.filter(({ method }) => method === "simulated");
   const assuming = answers.some(({ assumed }) => assumed) ? `, ${ASSUMING}` : "";
-  if (rolled.length === 0) return `Solved exactly${assuming}.`;
-  const how = sayMethod(rolled.reduce((fewest, one) => (one.souls! < fewest.souls! ? one : fewest)));
+  const plays = new Set(answers.map(sayPlay));
+  const play = plays.size > 1 ? ", each under its own play" : [...plays].join("");
+  if (rolled.length === 0) return `Solved exactly${play}${assuming}.`;
+  const how = sayEngine(rolled.reduce((fewest, one) => (one.souls! < fewest.souls! ? one : fewest)));
   const opening = rolled.length < answers.length ? `Exact where it can be, else ${how}` : `S${how.slice(1)}`;
-  return `${opening}; intervals are 95%${assuming}.`;
+  return `${opening}${play}; intervals are 95%${assuming}.`;
 }
 
 /** A figure's note: who is counted (by default, as in the last answer) and how it was computed. */

@@ -1,6 +1,6 @@
 import { textAt } from "../language/diagnostic.js";
 import { applyChanges } from "../language/settings.js";
-import { namedOf } from "../language/syntax.js";
+import { isVariant, namedOf } from "../language/syntax.js";
 import { quote } from "../language/words.js";
 import type { System } from "../system/system.js";
 import { printable } from "../text/escape.js";
@@ -51,7 +51,7 @@ export function extendingRules(title: string, base: string, { rules, changes }: 
   });
   const set = settings.filter(({ isChosen }) => isChosen).map(({ line }) => line);
   const others = settings.filter(({ isChosen }) => !isChosen).map(({ line }) => `# ${line}`);
-  const variants = changes.filter(({ value }) => !value).map(({ name }) => name.text);
+  const variants = changes.filter(isVariant).map(({ name }) => name.text);
   const steps = [...namedOf(rules, "table"), ...namedOf(rules, "def")].map(
     ({ kind, name }) => `#   ${kind} ${name.text}`,
   );

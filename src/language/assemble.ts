@@ -10,6 +10,7 @@ import {
   type RulesFile,
   type Source,
   statementsIn,
+  type Words,
 } from "./syntax.js";
 
 /** Finds what `extends "name"` means in the file `from`, or refuses. */
@@ -42,6 +43,7 @@ export function assemble(source: Source, findBase: FindBase): Declarations {
   const rules: Declarations = {
     title: files[0]!.title ?? source.file.replace(/^.*[\\/]|\.rules$/gi, ""),
     about: files.find((file) => file.about.length > 0)?.about ?? [],
+    words: Object.assign({}, ...files.toReversed().map(({ words }) => words)) as Words,
     names: merge(files, (file) => file.named, problems),
     variants: merge(files, (file) => file.variants, problems),
     rebirth: rebirth ?? [],
@@ -50,6 +52,7 @@ export function assemble(source: Source, findBase: FindBase): Declarations {
   };
   gatherMarksAndRecords(rules, problems);
   gatherChoices(rules, problems);
+  gatherOptions(rules);
   const declared = {
     names: [...rules.names.values()],
     fates: namedOf(rules, "fate"),
@@ -97,14 +100,45 @@ export function clash(name: Name, earlier: Named): Parameters<Problems["add"]> {
   return [`\`${name.text}\` is already the name of a ${earlier.kind} (${where}).`, name.place, "Choose another name."];
 }
 
+const bodiesIn = (rules: Declarations) => [
+  ...namedOf(rules, "def").map(({ parameters, body }) => ({ parameters, statements: statementsIn(body) })),
+  { parameters: [], statements: statementsIn(rules.rebirth) },
+];
+
 function gatherMarksAndRecords(rules: Declarations, problems: Problems): void {
-  for (const statement of statementsIn([...namedOf(rules, "def").flatMap((def) => def.body), ...rules.rebirth])) {
-    if (statement.kind !== "mark" && statement.kind !== "record") continue;
-    const { kind, name, label } = statement;
+  for (const statement of bodiesIn(rules).flatMap(({ statements }) => statements)) {
+    if (statement.kind !== "mark" && statement.kind !== "record" && statement.kind !== "choose") continue;
+    const { name, label } = statement;
+    const named: Named =
+      statement.kind === "choose"
+        ? { kind: "record", name, label, decision: statement }
+        : { kind: statement.kind, name, label };
     const earlier = rules.names.get(name.key);
-    if (!earlier) rules.names.set(name.key, { kind, name, label });
-    else if (earlier.kind === kind) earlier.label ??= label;
+    if (!earlier) rules.names.set(name.key, named);
+    else if (earlier.kind === "record" && earlier.decision && named.kind === "record")
+      problems.add(
+        `\`${name.text}\` is already a decision, on line ${earlier.name.place.line}.`,
+        name.place,
+        "A decision has one `choose`. To make it in several places, put it in a `def`.",
+      );
+    else if (earlier.kind === statement.kind) earlier.label ??= label;
     else problems.add(...clash(name, earlier));
+  }
+}
+
+/** Where all of a decision's options are bare names, those that mean nothing else are choices. */
+function gatherOptions(rules: Declarations): void {
+  for (const { parameters, statements } of bodiesIn(rules)) {
+    const declared = statements.flatMap((one) => (one.kind === "let" || one.kind === "for" ? [one.name] : []));
+    const taken = new Set(["lives", "alive", ...[...parameters, ...declared].map(({ key }) => key)]);
+    const isFree = ({ key }: Name) => !taken.has(key) && (rules.names.get(key)?.kind ?? "choice") === "choice";
+    for (const statement of statements) {
+      if (statement.kind !== "choose") continue;
+      const names = statement.options.flatMap(({ from, to }) => (from.kind === "name" && !to ? [from.name] : []));
+      if (names.length < statement.options.length) continue;
+      for (const name of names.filter(isFree))
+        if (!rules.names.has(name.key)) rules.names.set(name.key, { kind: "choice", name });
+    }
   }
 }
 

@@ -1,11 +1,12 @@
 import { type Place, textAt } from "./diagnostic.js";
+import { printChange } from "./settings.js";
 import type { Expression, Name, Operator, Question, Statistic } from "./syntax.js";
 import { keyOf } from "./words.js";
 
 // Questions as trees. Each part's place holds the text that would be typed for it, so that it can be shown like any other.
 
 const placeOf = (source: string): Place => ({ file: "question", line: 1, column: 1, length: source.length, source });
-const nameFor = (text: string): Name => ({ text, key: keyOf(text), place: placeOf(text) });
+export const nameFor = (text: string): Name => ({ text, key: keyOf(text), place: placeOf(text) });
 export const sourceOf = ({ place }: Expression): string => textAt(place);
 
 export const numberOf = (value: number): Expression => ({ kind: "number", value, place: placeOf(String(value)) });
@@ -44,10 +45,10 @@ export function questionOf(
 
 /** A question as it would be typed. `after 1` is left out, unless `showsHorizon`. */
 export function printQuestion(question: Question, showsHorizon = question.horizon !== 1): string {
-  const { statistic, share = 0, subject, given, horizon, changes } = question;
+  const { seeks, statistic, share = 0, subject, given, horizon, changes } = question;
   const first = statistic === "quantile" ? `${Number((100 * share).toPrecision(15))}%, ` : "";
   const condition = given ? ` given ${sourceOf(given)}` : "";
   const when = !showsHorizon ? "" : horizon === "ever" ? " ever" : ` after ${horizon}`;
-  const settings = changes.map(({ name, value }) => (value ? `${name.text} = ${sourceOf(value)}` : name.text));
-  return `${statistic}(${first}${sourceOf(subject)}${condition})${when}${settings.length > 0 ? ` with ${settings.join(", ")}` : ""}`;
+  const settings = changes.map(printChange);
+  return `${seeks ? `${seeks} ` : ""}${statistic}(${first}${sourceOf(subject)}${condition})${when}${settings.length > 0 ? ` with ${settings.join(", ")}` : ""}`;
 }

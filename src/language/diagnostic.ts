@@ -18,7 +18,8 @@ export interface Diagnostic {
   remedy?: Remedy;
 }
 
-export type Remedy = "simulate" | "no-fractions" | "name-setting" | "name-roll" | "not-tunable" | "open-as-rules";
+export type Remedy =
+  "simulate" | "smaller-aim" | "no-fractions" | "name-setting" | "name-roll" | "not-tunable" | "open-as-rules";
 
 const MOST_SHOWN = 20;
 

@@ -30,6 +30,10 @@ export const LIMITS = {
   /** Values that a table lists a row each. */
   tableRows: 400_000,
   sweepCells: 10_000,
+  /** Points at which a die is rolled or a decision is made, each with its own values, for one aim. */
+  playStates: 2_500_000,
+  /** The results and options of all those. */
+  playMoves: 16_000_000,
 } as const;
 
 export const LEAST = -(2 ** 31);

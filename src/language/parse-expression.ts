@@ -31,7 +31,19 @@ const product = chain(unary, (cursor) => {
 });
 const sum = chain(product, (cursor) => (cursor.take(/\+/y) ? "+" : cursor.take(MINUS) !== undefined && "-"));
 const conjunction = chain(negation, (cursor) => cursor.takeWord("and") && "and");
-export const parseExpression = chain(conjunction, (cursor) => cursor.takeWord("or") && "or");
+/** An expression that stops at any `if`. */
+export const parseUnconditional = chain(conjunction, (cursor) => cursor.takeWord("or") && "or");
+
+export function parseExpression(cursor: Cursor): Expression {
+  const from = cursor.start();
+  const yes = parseUnconditional(cursor);
+  if (!cursor.takeWord("if")) return yes;
+  cursor.countOperator();
+  const condition = parseUnconditional(cursor);
+  cursor.needWord("else", "Give both sides, as in `2 if is_elf else 1`.");
+  const no = parseExpression(cursor);
+  return { kind: "conditional", yes, condition, no, place: cursor.since(from) };
+}
 
 function negation(cursor: Cursor): Expression {
   const from = cursor.start();

@@ -2,15 +2,15 @@ import type { Cursor } from "./cursor.js";
 import { didYouMean, Problems, refuse } from "./diagnostic.js";
 import { blockOf, finishLine, type Line, outline } from "./outline.js";
 import { parseBracketed, parseCommaList, parseExpression } from "./parse-expression.js";
-import { parseExpectation } from "./parse-question.js";
+import { parseExpectation, parsePlayed } from "./parse-question.js";
 import { parseRows } from "./parse-rows.js";
 import { parseBlock, parseValue } from "./parse-statement.js";
-import type { Expression, Named, Offer, RulesFile, Source, Variant } from "./syntax.js";
+import type { Expression, Named, Offer, RulesFile, Source, Variant, Words } from "./syntax.js";
 import { DECLARATION_WORDS, STATEMENT_WORDS } from "./words.js";
 
 /** The tree of one file. A line that cannot be read is noted in `problems`, and left out. */
 export function parseLeniently(source: Source, problems: Problems): RulesFile {
-  const file: RulesFile = { about: [], named: [], variants: [], expectations: [] };
+  const file: RulesFile = { about: [], words: {}, named: [], variants: [], expectations: [] };
   for (const line of outline(source, problems)) problems.attempt(() => parseDeclaration(line, file, problems));
   return file;
 }
@@ -27,10 +27,11 @@ function parseDeclaration(line: Line, file: RulesFile, problems: Problems): void
   const { cursor } = line;
   const place = cursor.next();
   const word = cursor.seesWord() ?? "";
+  if (cursor.takeWord("words")) return parseWords(line, file.words);
   if (!cursor.takeWord(DECLARATION_WORDS.find((known) => known === word) ?? "")) {
-    const hint = STATEMENT_WORDS.includes(word)
+    const hint = [...STATEMENT_WORDS, "choose"].includes(word)
       ? "Statements go under `rebirth:` or a `def`, indented."
-      : (didYouMean(word, DECLARATION_WORDS) ??
+      : (didYouMean(word, [...DECLARATION_WORDS, "words"]) ??
         `A line here starts with ${DECLARATION_WORDS.join(", ")}, or # for a comment.`);
     cursor.expected("a declaration", hint);
   }
@@ -72,6 +73,18 @@ function parseDeclaration(line: Line, file: RulesFile, problems: Problems): void
       file.named.push(word === "param" ? parseSetting(cursor) : parseState(cursor));
   }
   finishLine(line, "A label goes last, in double quotes.");
+}
+
+/** `soul = "hero", life = "round"`. */
+function parseWords(line: Line, words: Words): void {
+  const example = 'For example, `words soul = "hero", life = "round"`.';
+  parseCommaList(line.cursor, (cursor) => {
+    const word = (["soul", "life", "alive"] as const).find((known) => cursor.takeWord(known));
+    if (!word) return cursor.expected("`soul`, `life` or `alive`", example);
+    cursor.need(/=/y, "`=`", example);
+    words[word] = cursor.label() ?? cursor.expected("text in double quotes", example);
+  });
+  finishLine(line);
 }
 
 function parseValueAndOffers(cursor: Cursor) {
@@ -137,8 +150,12 @@ function parseVariant(line: Line, problems: Problems): Variant {
   for (const setting of blockOf(line, "settings")) {
     problems.attempt(() => {
       const { cursor } = setting;
-      cursor.takeWord("param");
-      variant.settings.push({ name: cursor.name("the name of a setting"), value: parseValue(cursor) });
+      // `play` may also be the name of a setting.
+      if (cursor.take(/play\s+(?=\p{L})/iuy)) variant.aim = parsePlayed(cursor);
+      else {
+        cursor.takeWord("param");
+        variant.settings.push({ name: cursor.name("the name of a setting"), value: parseValue(cursor) });
+      }
       finishLine(setting);
     });
   }

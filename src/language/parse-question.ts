@@ -1,6 +1,6 @@
 import { grouped } from "../text/numbers.js";
 import { Cursor, MINUS } from "./cursor.js";
-import { didYouMean, refuse, textAt } from "./diagnostic.js";
+import { didYouMean, type Place, refuse, textAt } from "./diagnostic.js";
 import { LIMITS } from "./limits.js";
 import { parseCommaList, parseExpression } from "./parse-expression.js";
 import { parseValue } from "./parse-statement.js";
@@ -19,13 +19,15 @@ export function parseWhole<T>(text: string, what: string, parse: (cursor: Cursor
 
 export function parseQuestion(cursor: Cursor): Question {
   const from = cursor.start();
+  const seeks = (["highest", "lowest"] as const).find((word) => cursor.takeWord(word));
   const word = cursor.seesWord();
   const statistic = STATISTICS.find((known) => cursor.takeWord(known));
   if (!statistic) {
     const example = `For example, \`chance(${word ?? "alive"}) after 3\`. The statistics are ${STATISTICS.join(", ")}.`;
     cursor.expected(
       "a statistic",
-      didYouMean(word ?? "", STATISTICS) ?? (word === "average" ? "Did you mean `mean`?" : example),
+      didYouMean(word ?? "", [...STATISTICS, "highest", "lowest"]) ??
+        (word === "average" ? "Did you mean `mean`?" : example),
     );
   }
   cursor.need(/\(/y, "`(`");
@@ -36,7 +38,49 @@ export function parseQuestion(cursor: Cursor): Question {
   let horizon = parseHorizon(cursor);
   const changes = cursor.takeWord("with") ? parseCommaList(cursor, parseChange) : [];
   horizon ??= parseHorizon(cursor);
-  return { text: textAt(cursor.since(from)), statistic, share, subject, given, horizon: horizon ?? 1, changes };
+  const place = cursor.since(from);
+  const question = { text: textAt(place), statistic, share, subject, given, horizon: horizon ?? 1, changes };
+  return seeks ? checkedAim({ ...question, seeks }, place) : question;
+}
+
+function checkedAim(aim: Question, place: Place): Question {
+  const { seeks, statistic, subject, given } = aim;
+  const asked = textAt(subject.place);
+  if (statistic !== "chance" && statistic !== "mean")
+    refuse(
+      `An aim is a \`chance\` or a \`mean\`, and not a \`${statistic}\`.`,
+      place,
+      `Write \`${seeks} mean(${asked})\`, or the chance that it reaches some number.`,
+    );
+  if (given) {
+    const condition = textAt(given.place);
+    const instead = statistic === "chance" ? `(${asked}) and (${condition})` : `${asked} if ${condition} else 0`;
+    refuse(
+      "An aim counts all souls, so it has no `given`.",
+      given.place,
+      `Say what the others are worth, as in \`${seeks} ${statistic}(${instead})\`.`,
+    );
+  }
+  return aim;
+}
+
+/** A question that starts with `highest` or `lowest`. */
+export function parseAim(cursor: Cursor): Question {
+  if (!cursor.sees(/(?:highest|lowest)\b/iy))
+    cursor.expected("`highest` or `lowest`", "An aim says what the player wants, as in `lowest chance(dead) ever`.");
+  return parseQuestion(cursor);
+}
+
+/** The aim after `play`. */
+export function parsePlayed(cursor: Cursor): Question {
+  const aim = parseAim(cursor);
+  if (aim.changes[0])
+    refuse(
+      "An aim that is played for has no `with`.",
+      aim.changes[0].name.place,
+      "It is solved under the settings in force, so set them beside it.",
+    );
+  return aim;
 }
 
 function parseShare(cursor: Cursor): number {

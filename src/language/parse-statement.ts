@@ -1,6 +1,7 @@
 import type { Cursor } from "./cursor.js";
 import { didYouMean, type Problems, refuse, textAt } from "./diagnostic.js";
 import { blockOf, finishLine, type Line } from "./outline.js";
+import { parseChoose, seesChoose } from "./parse-choose.js";
 import { parseExpression, parseWord } from "./parse-expression.js";
 import { parseRows } from "./parse-rows.js";
 import type { Branch, Expression, Statement } from "./syntax.js";
@@ -74,6 +75,7 @@ export function parseValue(cursor: Cursor): Expression {
 function parseSimple(cursor: Cursor): Statement {
   const from = cursor.start();
   const place = () => cursor.since(from);
+  if (seesChoose(cursor)) return parseChoose(cursor);
   if (cursor.takeWord("pass")) return { kind: "pass", place: place() };
   if (cursor.takeWord("let"))
     return { kind: "let", name: cursor.newName("`let`"), value: parseValue(cursor), place: place() };
@@ -103,7 +105,7 @@ function parseSimple(cursor: Cursor): Statement {
     const text = textAt(target.place);
     const hint = cursor.sees(/[*x×/÷]=/y)
       ? `Write it out, as in \`${text} = ${text} * 2\`.`
-      : (didYouMean(text, STATEMENT_WORDS) ??
+      : (didYouMean(text, [...STATEMENT_WORDS, "choose"]) ??
         `To change it, write \`${text} = ...\`; to run a \`def\`, \`${text}()\`.`);
     refuse(`\`${text}\` does not start a statement.`, target.place, hint);
   }

@@ -36,6 +36,7 @@ const HINTS = {
 
 class Resolver {
   readonly locals = new Map<Name, Name>();
+  readonly scopes = new Map<Name, Name[]>();
   readonly declared: Local[] = [];
 
   constructor(
@@ -115,6 +116,10 @@ class Resolver {
       case "for":
         this.expressions([statement.from, statement.to], scope);
         return this.block(statement.body, this.declare(statement.name, scope, statement.place.column + 1));
+      case "choose":
+        for (const { from, to, condition } of statement.options) this.expressions([from, to, condition], scope);
+        this.scopes.set(statement.name, [...scope.values()]);
+        return this.expression(statement.usually, scope);
       case "run":
         return this.expression(statement.call, scope);
       case "end":
@@ -188,7 +193,7 @@ export function resolveRules(declarations: Declarations, problems: Problems): Ru
     const setting = declarations.names.get(name.key);
     if (setting?.kind === "setting") resolver.settingValue(setting, value);
   }
-  return { ...declarations, locals: resolver.locals };
+  return { ...declarations, locals: resolver.locals, scopes: resolver.scopes };
 }
 
 /** Notes the names that mean nothing in a value given to a setting. */

@@ -2,7 +2,18 @@ import { evenSpread } from "../text/lists.js";
 import { grouped } from "../text/numbers.js";
 import { refuse, suggestOneOf, textAt } from "./diagnostic.js";
 import { LIMITS } from "./limits.js";
-import { type Change, type Expression, type Name, type NamedOf, namedOf, type Offer, type Rules } from "./syntax.js";
+import {
+  type Change,
+  type Expression,
+  isVariant,
+  type Name,
+  type NamedOf,
+  namedOf,
+  type Offer,
+  type Question,
+  type Rules,
+  type Variant,
+} from "./syntax.js";
 
 /** The settings that differ from their declarations, by key. */
 export type Settings = Map<string, Expression>;
@@ -23,16 +34,26 @@ export function findSetting(rules: Rules, name: Name): NamedOf<"setting"> {
 /** Applies variants and single settings, left to right. */
 export function applyChanges(rules: Rules, changes: Change[]): Settings {
   const settings: Settings = new Map();
-  for (const { name, value } of changes) {
-    for (const one of value ? [{ name, value }] : variantSettings(rules, name))
+  for (const { name, value } of changes.filter(({ aim }) => !aim)) {
+    for (const one of value ? [{ name, value }] : findVariant(rules, name).settings)
       settings.set(findSetting(rules, one.name).name.key, one.value);
   }
   return settings;
 }
 
-function variantSettings(rules: Rules, name: Name) {
+/** The aim that is played for after these changes, which is the last that any of them names. */
+export const aimUnder = (rules: Rules, changes: Change[]): Question | undefined =>
+  changes.map((change) => (isVariant(change) ? findVariant(rules, change.name).aim : change.aim)).findLast(Boolean);
+
+/** A change as it is typed. */
+export function printChange({ name, value, aim }: Change): string {
+  if (aim) return `play ${aim.text}`;
+  return value ? `${name.text} = ${textAt(value.place)}` : name.text;
+}
+
+function findVariant(rules: Rules, name: Name): Variant {
   const variant = rules.variants.get(name.key);
-  if (variant) return variant.settings;
+  if (variant) return variant;
   const hint =
     rules.names.get(name.key)?.kind === "setting"
       ? `It is a setting, so give it a value: \`${name.text} = ...\`.`

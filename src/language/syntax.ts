@@ -24,6 +24,7 @@ export type Expression = { place: Place } & (
   | { kind: "call"; name: Name; values: Expression[] }
   | { kind: "not" | "negate"; value: Expression }
   | { kind: "binary"; operator: Operator; left: Expression; right: Expression }
+  | { kind: "conditional"; yes: Expression; condition: Expression; no: Expression }
   | { kind: "dice"; count: Expression; die: Die; faces: Expression; modifiers: Modifier<Expression>[] }
 );
 export type ExpressionOf<Kind> = Expression & { kind: Kind };
@@ -47,6 +48,13 @@ export interface Branch {
   place: Place;
 }
 
+/** One item of a decision's `in` list: a value, or the range `from..to`. */
+export interface Option {
+  from: Expression;
+  to?: Expression | undefined;
+  condition?: Expression | undefined;
+}
+
 export type Statement = { place: Place } & (
   | { kind: "let"; name: Name; value: Expression }
   | { kind: "assign"; name: Name; index?: Expression | undefined; operator?: "+" | "-" | undefined; value: Expression }
@@ -57,6 +65,8 @@ export type Statement = { place: Place } & (
   | { kind: "while"; condition: Expression; body: Statement[] }
   | { kind: "mark"; name: Name; label?: string | undefined }
   | { kind: "record"; name: Name; value: Expression; label?: string | undefined }
+  /** With no `options`, they are false and true. */
+  | { kind: "choose"; name: Name; options: Option[]; usually: Expression; label?: string | undefined }
   | { kind: "end"; name: Name }
   | { kind: "return"; value?: Expression | undefined }
   | { kind: "run"; call: ExpressionOf<"call"> }
@@ -72,13 +82,16 @@ export interface Assignment {
   value: Expression;
 }
 
-/** A variant's name, or one setting's new value. */
-export type Change = { name: Name; value?: Expression };
+/** A variant's name, or one setting's new value, or an aim to play for. */
+export type Change = { name: Name; value?: Expression; aim?: Question };
+export const isVariant = ({ value, aim }: Change): boolean => !value && !aim;
 
 export type Statistic = "chance" | "mean" | "sd" | "median" | "quantile" | "distribution";
 
 export interface Question {
   text: string;
+  /** If it is an aim. */
+  seeks?: "highest" | "lowest" | undefined;
   statistic: Statistic;
   /** For a median or a quantile. */
   share?: number | undefined;
@@ -112,7 +125,8 @@ export type Named = { name: Name; label?: string | undefined } & (
     }
   | { kind: "fate" }
   | { kind: "mark" }
-  | { kind: "record" }
+  /** A decision is a record that has its `choose`. */
+  | { kind: "record"; decision?: StatementOf<"choose"> }
   | { kind: "choice" }
   | { kind: "table"; rows: Row<Expression>[] }
   | { kind: "def"; parameters: Name[]; body: Statement[] }
@@ -123,7 +137,12 @@ export interface Variant {
   name: Name;
   title: string;
   settings: Assignment[];
+  /** From its last `play` line. */
+  aim?: Question;
 }
+
+/** What a game calls a soul, a life and being alive. */
+export type Words = Partial<Record<"soul" | "life" | "alive", string>>;
 
 export interface Source {
   file: string;
@@ -134,6 +153,7 @@ export interface Source {
 export interface RulesFile {
   title?: string;
   about: string[];
+  words: Words;
   base?: { name: string; place: Place };
   named: Named[];
   variants: Variant[];
@@ -145,6 +165,7 @@ export interface RulesFile {
 export interface Declarations {
   title: string;
   about: string[];
+  words: Words;
   names: Map<string, Named>;
   variants: Map<string, Variant>;
   rebirth: Statement[];
@@ -157,12 +178,18 @@ export interface Declarations {
 export interface Rules extends Declarations {
   /** From each mention of a `let`, a loop's counter or a `def`'s argument, to the name that declares it. */
   locals: Map<Name, Name>;
+  /** From the name in each `choose`, to the locals that can be read there. */
+  scopes: Map<Name, Name[]>;
 }
 
 /** The declarations of one kind, in order. */
 export function namedOf<Kind extends Named["kind"]>(rules: Pick<Declarations, "names">, kind: Kind): NamedOf<Kind>[] {
   return [...rules.names.values()].filter((named): named is NamedOf<Kind> => named.kind === kind);
 }
+
+/** The `choose` of each decision, in order. */
+export const decisionsOf = (rules: Pick<Declarations, "names">): StatementOf<"choose">[] =>
+  namedOf(rules, "record").flatMap(({ decision }) => decision ?? []);
 
 /** The blocks directly inside a statement. */
 export function blocksOf(statement: Statement): Statement[][] {
@@ -179,6 +206,7 @@ export function blocksOf(statement: Statement): Statement[][] {
     case "assign":
     case "mark":
     case "record":
+    case "choose":
     case "end":
     case "return":
     case "run":
@@ -204,6 +232,8 @@ export function partsOf(expression: Expression): Expression[] {
       return [expression.value];
     case "binary":
       return [expression.left, expression.right];
+    case "conditional":
+      return [expression.yes, expression.condition, expression.no];
     case "dice":
       return [
         expression.count,

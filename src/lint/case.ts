@@ -6,7 +6,7 @@ import { contextFor } from "../exact/propagator.js";
 import { type SlicedProgram, sliceFor } from "../exact/sliced-program.js";
 import { DOUBLES, type Weights } from "../exact/weights.js";
 import { BardoError } from "../language/diagnostic.js";
-import type { Lowered } from "../lower/symbols.js";
+import type { Played } from "../play/played.js";
 import type { RollError } from "../program/evaluate.js";
 import { bound } from "../program/passes/bound.js";
 import type { Bounded, Fault, Program, Variable } from "../program/program.js";
@@ -31,7 +31,7 @@ export class LintCase {
 
   constructor(
     readonly name: string,
-    readonly lowered: Lowered,
+    readonly lowered: Played,
     readonly effort: { work: number; states: number },
   ) {
     this.program = bound(lowered.program, "ever");

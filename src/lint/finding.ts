@@ -21,6 +21,7 @@ export type LintDetail =
   | { code: "unreached"; what: "row" | "branch" | "fate"; sample?: SampleSize | undefined }
   | { code: "unused"; what: "setting" | "table" | "def" }
   | { code: "no-fate" }
+  | { code: "stand-in" }
   /** It holds `under` a case, or else hangs on some `settings`. `sign` is absent if no one test tells the souls apart. */
   | {
       code: "trapped";
@@ -38,7 +39,7 @@ export interface LintFinding {
   place?: Place | undefined;
   /** A fault stops the rules when it is hit; a remark may be just what the designer meant. */
   severity: "fault" | "remark";
-  kind: "error" | "unsure" | "unreached" | "unused" | "endless" | "growth";
+  kind: "error" | "unsure" | "unreached" | "unused" | "endless" | "growth" | "stand-in";
   /** `sampled` findings rest on rolling many souls, and could miss something rare. */
   basis: "proved" | "sampled";
   /** The variants and settings under which it was found; "" stands for the rules as they are. */

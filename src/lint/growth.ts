@@ -47,7 +47,10 @@ export async function findGrowth(
 
   const program = {
     ...lintCase.lowered.program,
-    after: doubtful.map(([, variable], index) => count(index, not(read(FATE)), [read(variable)])),
+    after: [
+      ...lintCase.lowered.program.after,
+      ...doubtful.map(([, variable], index) => count(index, not(read(FATE)), [read(variable)])),
+    ],
   };
   const { run } = await rollSample(
     { program, lives: SAMPLE.lives, byLife: doubtful.map(() => true) },

@@ -3,6 +3,8 @@ import { checkOptions, type DiceOptions } from "../answer/options.js";
 import { BardoError } from "../language/diagnostic.js";
 import { countOffers } from "../language/settings.js";
 import { namedOf } from "../language/syntax.js";
+import { playedAtRandom } from "../play/at-random.js";
+import { lowerPlayed } from "../play/played.js";
 import { outlineOf } from "../system/outline.js";
 import { type Choices, lowerSystem, type System, vary } from "../system/system.js";
 import { EFFORT, LintCase } from "./case.js";
@@ -45,6 +47,11 @@ function casesOf(system: System): Case[] {
   ];
 }
 
+const ANY_PLAY = "some ways of playing";
+
+const keyOf = ({ place, kind, detail }: LintFinding) =>
+  [place?.file, place?.line, place?.column, kind, detail.code === "error" && detail.identity].join(":");
+
 /** Looks for what playtesting would take years to find, under every variant and each setting's listed values. */
 export async function lint(system: System, options: LintOptions = {}): Promise<Lint> {
   checkOptions(options);
@@ -53,8 +60,7 @@ export async function lint(system: System, options: LintOptions = {}): Promise<L
   const cases = casesOf(system).slice(0, everyCase ? undefined : 1);
   const found = new Map<string, LintFinding>();
   const add = (finding: LintFinding) => {
-    const { place, kind, detail } = finding;
-    const key = [place?.file, place?.line, place?.column, kind, detail.code === "error" && detail.identity].join(":");
+    const key = keyOf(finding);
     const earlier = found.get(key);
     if (earlier) earlier.cases = [...new Set([...earlier.cases, ...finding.cases])];
     else found.set(key, { ...finding });
@@ -80,12 +86,24 @@ export async function lint(system: System, options: LintOptions = {}): Promise<L
     const effort = one === cases[0] ? EFFORT.first : EFFORT.other;
     const lintCase = orFault(
       one.name,
-      () => new LintCase(one.name, lowerSystem(vary(system, one.choices), [], "probes"), effort),
+      () => new LintCase(one.name, lowerPlayed(vary(system, one.choices), [], "probes"), effort),
     );
     if (!lintCase) continue;
     for (const key of lintCase.lowered.symbols.used) used.add(key);
     (await findErrors(lintCase, options)).forEach(add);
-    if (everyCase) await reach.search(lintCase);
+    if (lintCase.lowered.play?.how === "usual") {
+      const open = lowerSystem(vary(system, one.choices), [], "probes");
+      const anyPlay = new LintCase(
+        [one.name, ANY_PLAY].filter(Boolean).join(" and "),
+        { ...open, program: playedAtRandom(open) },
+        effort,
+      );
+      // How likely an error is depends on the player.
+      for (const { chance: _, rolls: __, ...finding } of await findErrors(anyPlay, options))
+        if (!found.has(keyOf(finding))) add(finding);
+      (await reach.standIns(lintCase)).forEach(add);
+      if (everyCase) await reach.search(anyPlay);
+    } else if (everyCase) await reach.search(lintCase);
     if (namedOf(rules, "fate").length > 0) traps.set(one, findTrap(lintCase));
     const growing = await findGrowth(lintCase, steady, options);
     growing.forEach(add);

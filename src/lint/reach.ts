@@ -27,8 +27,10 @@ export class Reach {
       stepsOf(lintCase.program),
       (step) => step.do === "set" && isConstant(step.value, 1) && possible.add(step.variable),
     );
-    for (const [key, probe] of probes) this.probes.set(key, probe);
-    const pending = () => [...probes.keys()].filter((key) => !this.reached.has(key) && possible.has(variableOf(key)));
+    const places = [...probes].filter(([, { kind }]) => kind !== "stand-in");
+    for (const [key, probe] of places) this.probes.set(key, probe);
+    const pending = () =>
+      places.map(([key]) => key).filter((key) => !this.reached.has(key) && possible.has(variableOf(key)));
 
     // A few souls find most places far sooner than a proof would.
     if (pending().length > 4) await this.sample(lintCase, pending(), FIRST_SAMPLE);
@@ -47,10 +49,31 @@ export class Reach {
     for (const key of unsettled) this.unproved.add(key);
   }
 
+  /** Each `usually` that some of a few souls find not to be open, unless an earlier case showed that. */
+  async standIns(lintCase: LintCase): Promise<LintFinding[]> {
+    const unseen = [...lintCase.lowered.symbols.probes].filter(
+      ([key, { kind }]) => kind === "stand-in" && !this.reached.has(key),
+    );
+    if (unseen.length > 0)
+      await this.sample(
+        lintCase,
+        unseen.map(([key]) => key),
+        FIRST_SAMPLE,
+      );
+    const remark = { detail: { code: "stand-in" }, severity: "remark", kind: "stand-in", basis: "proved" } as const;
+    return unseen
+      .filter(([key]) => this.reached.has(key))
+      .map(([, { place }]) => ({ ...remark, place, cases: [lintCase.name] }));
+  }
+
   private async sample({ lowered: { program, symbols } }: LintCase, keys: string[], souls: number): Promise<void> {
     const counts = (first: number) =>
       keys.map((key, index) => count(first + index, read(symbols.slots.get(key)!.variable)));
-    const counted = { ...program, setup: [...program.setup, ...counts(keys.length)], after: counts(0) };
+    const counted = {
+      ...program,
+      setup: [...program.setup, ...counts(keys.length)],
+      after: [...program.after, ...counts(0)],
+    };
     const plan = { program: counted, lives: SAMPLE.lives, byLife: [...keys, ...keys].map(() => false) };
     // Errors are reported elsewhere. One cuts the sample short, and the proof that follows makes up for it.
     const { run } = await rollSample(plan, souls, this.options);
@@ -73,7 +96,7 @@ export class Reach {
     };
     const probes = [...this.probes];
     const places = probes.flatMap(([key, { kind, place }]) =>
-      kind === "end" || this.reached.has(key) ? [] : [remark(kind, place, [key])],
+      kind === "end" || kind === "stand-in" || this.reached.has(key) ? [] : [remark(kind, place, [key])],
     );
     const fates = namedOf(rules, "fate").flatMap(({ name }) => {
       const ends = probes.filter(([, { fate }]) => fate === name.key).map(([key]) => key);

@@ -9,7 +9,7 @@ import {
   partsOf,
 } from "../language/syntax.js";
 import { BUILT_IN } from "../language/words.js";
-import { binary, combine, constant, not, read, set, truth, when, ZERO } from "../program/build.js";
+import { binary, combine, constant, not, pick, read, set, truth, when, ZERO } from "../program/build.js";
 import { overflowAt } from "../program/dice.js";
 import { LIVES, type Value } from "../program/program.js";
 import { somePart, someStep, writesOf } from "../program/walk.js";
@@ -89,6 +89,8 @@ function lowerByKind(lowering: Lowering, expression: Expression): Typed {
       return asNumber(binary("sub", ZERO, lowerNumber(lowering, expression.value), overflowAt(place, "{0} - {1}")));
     case "binary":
       return (ARITHMETIC.includes(expression.operator) ? asNumber : asTruth)(lowerBinary(lowering, expression));
+    case "conditional":
+      return lowerConditional(lowering, expression);
     case "dice": {
       if (lowering.dialect.of === "question")
         refuse("A question cannot roll dice.", place, "`record` the roll in the rules, and ask about the record.");
@@ -103,6 +105,17 @@ function lowerByKind(lowering: Lowering, expression: Expression): Typed {
       );
     }
   }
+}
+
+function lowerConditional(lowering: Lowering, { yes, condition, no }: ExpressionOf<"conditional">): Typed {
+  const test = lowerNumber(lowering, condition);
+  const [yesSteps, a] = lowering.capture(() => lowerExpression(lowering, yes));
+  const [noSteps, b] = lowering.capture(() => lowerExpression(lowering, no));
+  const kind = either(a.kind, b.kind, no.place);
+  if (yesSteps.length + noSteps.length === 0) return { value: pick(test, a.value, b.value), kind };
+  const result = lowering.fresh();
+  lowering.emitAll(when(test, [...yesSteps, set(result, a.value)], [...noSteps, set(result, b.value)]));
+  return { value: read(result), kind };
 }
 
 function lowerModifier(lowering: Lowering, modifier: Modifier<Expression>): Modifier<number> {

@@ -19,6 +19,7 @@ import { lowerExpression, lowerFixed, lowerSetting, lowerTable } from "./express
 import { withStatesInFaults } from "./fault-states.js";
 import { fit, startingKind } from "./kinds.js";
 import { checked, type Detail, Lowering, UNKNOWN } from "./lowering.js";
+import { lowerQuestions } from "./questions.js";
 import { inlineDef, lowerRebirth } from "./statement.js";
 import { type Lowered, type Slot, TRUTH } from "./symbols.js";
 
@@ -62,7 +63,9 @@ export function checkRules(declarations: Declarations): Rules {
     const settings: Settings = new Map();
     const draft = draftOf(rules, settings, "plain", problems);
     const { lowering } = draft;
-    lowerProgram(draft);
+    const lowered = lowerProgram(draft);
+    for (const { aim } of problems.isEmpty ? rules.variants.values() : [])
+      if (aim) problems.attempt(() => lowerQuestions(lowered, [{ question: aim }]));
     for (const named of rules.names.values()) if (!lowering.used.has(named.name.key)) tryUnused(lowering, named);
     for (const setting of namedOf(rules, "setting"))
       for (const offer of setting.offers) if (offer.kind !== "range") trySetting(lowering, setting, offer);
@@ -121,7 +124,15 @@ function lowerProgram(draft: Draft): Lowered {
     life: [...forget(), rebirth],
     after: [],
   };
-  const symbols = { rules, settings, slots, choices, probes: new Map(lowering.probes), used: new Set(lowering.used) };
+  const symbols = {
+    rules,
+    settings,
+    slots,
+    choices,
+    probes: new Map(lowering.probes),
+    decisions: new Map(lowering.decisions),
+    used: new Set(lowering.used),
+  };
   return { program: withStatesInFaults(program, symbols), symbols };
 }
 

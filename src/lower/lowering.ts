@@ -14,7 +14,7 @@ import {
   type VariableInfo,
 } from "../program/program.js";
 import { grouped } from "../text/numbers.js";
-import { type Kind, NUMBER, type Probe, type Slot, TRUTH } from "./symbols.js";
+import { type DecisionSite, type Kind, NUMBER, type Probe, type Slot, TRUTH } from "./symbols.js";
 
 export interface Typed {
   value: Value;
@@ -76,6 +76,7 @@ export class Lowering implements Workspace {
   /** By the name that declares each. */
   readonly locals = new Map<Name, Slot>();
   readonly probes = new Map<string, Probe & { variable: Variable }>();
+  readonly decisions = new Map<number, DecisionSite>();
   /** The keys of the names that were written out at least once. */
   readonly used = new Set<string>();
   inSetup = false;

@@ -64,7 +64,7 @@ export class QuestionLowering {
 
     const records = [...this.records.values()];
     const guards = records.flatMap(({ name, made, underOr: place }) => {
-      const message = `Some souls do not record \`${name.text}\` in that life, so it cannot be used under \`or\`.`;
+      const message = `Some souls do not record \`${name.text}\` in that life, so it cannot be used under \`or\` or \`if\`.`;
       const hint = `A record limits a question to the souls that made it. \`total(${name.text})\` limits nothing.`;
       return place ? when(not(read(made)), [fail({ place, message, hint })]) : [];
     });
@@ -136,6 +136,11 @@ export class QuestionLowering {
       ...Formula[],
     ];
     if (expression.kind === "binary") return { op: expression.operator, a, b: rest[0]!, place };
+    if (expression.kind === "conditional") {
+      const [test, no] = rest as [Formula, Formula];
+      const otherwise: Formula = { op: "if", a: { op: "==", a: test, b: fixed(0), place }, b: no, place };
+      return { op: "+", a: { op: "if", a: test, b: a, place }, b: otherwise, place };
+    }
     if (expression.kind !== "call") return { op: expression.kind === "not" ? "==" : "-", a: fixed(0), b: a, place };
     const { key, text } = expression.name;
     const isBuiltIn = !["table", "def"].includes(this.lowering.rules.names.get(key)?.kind ?? "");
@@ -171,6 +176,8 @@ export class QuestionLowering {
         ? this.inside(expression, () => lowerExpression(lowering, expression))
         : undefined;
     }
+    if (expression.kind === "conditional" && !this.within.has(expression))
+      return this.inside(expression, () => lowerExpression(lowering, expression));
     if (isTotal(expression)) return asNumber(this.totalOf(expression));
     if (expression.kind !== "name") return undefined;
     const { name } = expression;
@@ -195,7 +202,9 @@ export class QuestionLowering {
       );
     this.passing.add(slot.variable);
     if (slot.made !== undefined) {
-      const isUnderOr = [...this.within].some((outer) => outer.kind === "binary" && outer.operator === "or");
+      const isUnderOr = [...this.within].some(
+        (outer) => outer.kind === "conditional" || (outer.kind === "binary" && outer.operator === "or"),
+      );
       const underOr = this.records.get(name.key)?.underOr ?? (isUnderOr ? name.place : undefined);
       this.records.set(name.key, { name, made: slot.made, underOr });
       this.passing.add(slot.made);

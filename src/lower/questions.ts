@@ -46,7 +46,7 @@ export function lowerQuestions({ program, symbols }: Lowered, requests: Question
   const queries = checked(workspace.problems, () =>
     requests.map((request) => workspace.problems.attempt(() => lowerOne(request))!),
   );
-  const after = [...totals.values()];
-  const setup = [...program.setup, ...after.map(({ variable }) => set(variable, ZERO))];
+  const after = [...program.after, ...totals.values()];
+  const setup = [...program.setup, ...[...totals.values()].map(({ variable }) => set(variable, ZERO))];
   return { program: { variables: workspace.variables, setup, life: program.life, after }, queries };
 }

@@ -17,6 +17,7 @@ import type { Fault, Step, Value, Variable } from "../program/program.js";
 import { sizeOf, writesOf } from "../program/walk.js";
 import { upTo } from "../text/lists.js";
 import { grouped } from "../text/numbers.js";
+import { lowerDecision } from "./decision.js";
 import { lowerCall, lowerExpression, lowerNumber, lowerNumbers, lowerRowBound, slotOf } from "./expression.js";
 import { either, fit, needNumber, noteCounting, startingKind } from "./kinds.js";
 import { checkedIndex, readItem, refuseWholeList, writeItem } from "./lists.js";
@@ -81,7 +82,7 @@ function declare(lowering: Lowering, name: Name, { value, kind }: Typed): Variab
 
 function lowerStatement(lowering: Lowering, statement: Statement, exit: Exit): void {
   const { place } = statement;
-  if (lowering.inSetup && (statement.kind === "mark" || statement.kind === "record" || statement.kind === "end"))
+  if (lowering.inSetup && ["mark", "record", "choose", "end"].includes(statement.kind))
     refuse(`\`${statement.kind}\` cannot be used while state is being set up.`, place, "It belongs in a rebirth.");
   switch (statement.kind) {
     case "let": {
@@ -134,6 +135,8 @@ function lowerStatement(lowering: Lowering, statement: Statement, exit: Exit): v
         read(slot.variable),
       );
     }
+    case "choose":
+      return lowerDecision(lowering, statement);
     case "end":
       return lowerEnd(lowering, statement);
     case "return":

@@ -1,7 +1,7 @@
 import type { Place } from "../language/diagnostic.js";
 import type { Settings } from "../language/settings.js";
-import type { Name, Rules } from "../language/syntax.js";
-import type { Program, Value, Variable } from "../program/program.js";
+import type { Name, Rules, StatementOf } from "../language/syntax.js";
+import type { Program, Step, Value, Variable } from "../program/program.js";
 
 /** What a value is. `unknown` stands in after an error, so that errors do not cascade, and for a record not yet made. */
 export type Kind =
@@ -27,14 +27,24 @@ export interface Slot {
   fixed?: Value;
 }
 
-/** A row, branch or `end`, with a hidden mark that is made when a soul reaches it. */
+/** A row, a branch, an `end` or a `usually` that is not open, with a hidden mark that is made when a soul reaches it. */
 export interface Probe {
-  kind: "row" | "branch" | "end";
+  kind: "row" | "branch" | "end" | "stand-in";
   place: Place;
   /** It cannot be typed, and its key finds its slot. */
   name: Name;
   /** For an `end`: the key of its fate. */
   fate?: string | undefined;
+}
+
+/** One place where a `choose` is written out. */
+export interface DecisionSite {
+  statement: StatementOf<"choose">;
+  kind: Kind;
+  /** They set the `choose` step's variable to what `usually` comes to, once that is made an open option. */
+  usually: Step[];
+  /** The names that `usually` could read here, as they are typed. */
+  scope: { text: string; value: Value; kind: Kind }[];
 }
 
 /** What the names of the rules came to in a program. */
@@ -46,6 +56,8 @@ export interface Symbols {
   /** The name of each choice. A value that is a choice is its place here. */
   readonly choices: readonly string[];
   readonly probes: ReadonlyMap<string, Probe>;
+  /** By the id of each `choose` step. */
+  readonly decisions: ReadonlyMap<number, DecisionSite>;
   /** The keys of the settings, tables and `def`s that the state or the rebirth needs. */
   readonly used: ReadonlySet<string>;
 }
@@ -59,3 +71,7 @@ export interface Lowered {
 /** A value as the rules would write it: a choice goes by its name. */
 export const shownValue = ({ choices }: Symbols, kind: Kind, value: number): number | string =>
   kind.is === "choice" ? choices[value]! : value;
+
+/** The same for an option, which may also be true or false. */
+export const shownOption = (symbols: Symbols, kind: Kind, value: number): number | string | boolean =>
+  kind.is === "truth" ? value !== 0 : shownValue(symbols, kind, value);

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { checkOptions, needWhole } from "../answer/options.js";
 import { refuse, textAt } from "../language/diagnostic.js";
-import { applyChanges, findSetting } from "../language/settings.js";
+import { aimUnder, applyChanges, findSetting } from "../language/settings.js";
+import { isVariant } from "../language/syntax.js";
 import { type App, notebookAsHtml } from "../notebook/file.js";
 import { encodeLink } from "../notebook/link.js";
 import { type Draft, MOST, newNotebook, type Notebook } from "../notebook/notebook.js";
-import { checkOptions, needWhole } from "../answer/options.js";
-import type { System } from "../system/system.js";
 import { SIGNATURE } from "../report/html.js";
+import type { System } from "../system/system.js";
 import { bundledNames } from "./load.js";
 import { writeFiles, type WriteOptions } from "./write.js";
 
@@ -32,12 +33,17 @@ function notebookOf({ rules, changes }: System, options: NotebookOptions = {}): 
   const settings = changes
     .filter(({ name, value }) => value && final.get(name.key) === value)
     .map(({ name, value }): [string, string] => [findSetting(rules, name).name.text, textAt(value!.place)]);
-  const variants = changes.filter(({ value }) => !value).map(({ name }) => rules.variants.get(name.key)!.name.text);
+  const variants = changes.filter(isVariant).map(({ name }) => rules.variants.get(name.key)!.name.text);
+  // A notebook plays for an aim only through a variant, so one is added for an aim that was given on its own.
+  const aim = aimUnder(rules, changes);
+  const isOwnAim = aim !== undefined && changes.some((change) => change.aim === aim);
+  let name = "as_played";
+  while (rules.variants.has(name)) name += "_";
   return newNotebook({
     file: own!.file,
-    rules: own!.text,
+    rules: isOwnAim ? `${own!.text.trimEnd()}\n\nvariant ${name} "Best play":\n  play ${aim.text}\n` : own!.text,
     bases,
-    variants,
+    variants: isOwnAim ? [...variants, name] : variants,
     settings,
     lives,
     souls,

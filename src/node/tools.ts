@@ -1,10 +1,13 @@
 import type { OddsOptions } from "../answer/odds.js";
 import type { CheckOptions } from "../check/check.js";
+import { parseAim, parseWhole } from "../language/parse-question.js";
 import type { LintOptions } from "../lint/lint.js";
 import type { WordedCheck } from "../output/checks.js";
 import type { WordedLint } from "../output/lint.js";
 import type { WordedComparison } from "../output/moves.js";
+import type { WordedPlay } from "../output/play.js";
 import type { WordedSweep, WordedTuning } from "../output/tuning.js";
+import type { Choices } from "../system/system.js";
 import type { SweepOptions } from "../tune/sweep.js";
 import type { TuneOptions } from "../tune/tune.js";
 import { type SystemLike, systemOf, type Threaded, withPool } from "./threaded.js";
@@ -55,4 +58,23 @@ export async function check(
   const [{ checkFiles }, { wordCheck }] = await Promise.all([import("./guard.js"), import("../output/checks.js")]);
   const loaded = [systems].flat().map((system) => systemOf(system, options));
   return (await checkFiles(loaded, withPool(options))).map(wordCheck);
+}
+
+export interface PlayOptions extends Omit<Choices, "play"> {
+  /** A second aim, to find what the first costs in it. */
+  against?: string | undefined;
+}
+
+/** An aim under usual, best and worst play, with a rule of thumb for each decision. */
+export async function play(system: SystemLike, aim: string, options: PlayOptions = {}): Promise<WordedPlay> {
+  const [{ bestPlay }, { tradeOff }, { wordPlay, wordTradeOff }] = await Promise.all([
+    import("../answer/play/best-play.js"),
+    import("../answer/play/trade-off.js"),
+    import("../output/play.js"),
+  ]);
+  const loaded = systemOf(system, options);
+  const first = parseWhole(aim, "aim", parseAim);
+  const trade =
+    options.against === undefined ? undefined : tradeOff(loaded, first, parseWhole(options.against, "aim", parseAim));
+  return { ...wordPlay(bestPlay(loaded, first)), ...(trade && { tradeOff: wordTradeOff(trade) }) };
 }

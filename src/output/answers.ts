@@ -1,7 +1,16 @@
 import type { Answer, Outcome } from "../answer/answer.js";
 import { printable } from "../text/escape.js";
 import { noteOf, reasonOf, remarksOf } from "./causes.js";
-import { sayAnswer, sayCounted, sayFigure, sayInterval, sayMethod, sayNumber, sayPopulation } from "./numbers.js";
+import {
+  sayAnswer,
+  sayCounted,
+  sayFigure,
+  sayInterval,
+  sayMethod,
+  sayNumber,
+  sayPlay,
+  sayPopulation,
+} from "./numbers.js";
 import { sayListPart } from "./subjects.js";
 import { type Cell, checkRows, type Table, tableAsText } from "./table.js";
 
@@ -122,7 +131,7 @@ export function dataRows(answer: Answer): Cell[][] {
     answer.method,
     answer.souls,
     answer.seed,
-    remarksOf(answer).join(" "),
+    [...remarksOf(answer), ...(answer.play ? [`Worked out${sayPlay(answer).slice(1)}.`] : [])].join(" "),
   ];
   const figures = (answer.distribution && outcomesIn(answer))?.map(({ value, chance, low, high, fraction }) => [
     value,

@@ -6,14 +6,16 @@ import { grouped } from "../text/numbers.js";
 const sayOutliving = ({ alive, souls, lives }: Outliving) =>
   `${grouped(alive)} of ${grouped(souls)} souls were still alive after ${grouped(lives)} ${lives === 1 ? "life" : "lives"}`;
 
-function sayKnown({ low, high, distribution }: Answer): string {
+type Unanswered = Partial<Answer>;
+
+function sayKnown({ low, high, distribution }: Unanswered): string {
   if (distribution) return "each chance is only bounded";
   if (low !== undefined && high !== undefined) return "it is only bounded";
   if (low === undefined && high === undefined) return "it is unknown";
   return `only ${low === undefined ? "an upper" : "a lower"} bound is known`;
 }
 
-function sayCause(cause: Cause, answer: Answer): string {
+function sayCause(cause: Cause, answer: Unanswered): string {
   switch (cause.code) {
     case "none-rolled":
       return `None of the ${grouped(cause.souls)} souls was counted: the condition is rare, or cannot hold.`;
@@ -35,6 +37,10 @@ function sayCause(cause: Cause, answer: Answer): string {
       return "Souls that never end go round a fixed cycle, and this changes round it, so Bardo finds no limit. Ask after a number of lives.";
     case "wanders":
       return "Some souls never end, and for them this may go on rising and falling, so Bardo finds no limit.";
+    case "no-limit":
+      return "Bardo finds no limit: a soul may never end, and this may go on changing both ways. Ask after a number of lives.";
+    case "too-big":
+      return "It is too big to solve exactly.";
     case "infinite":
       return `The mean is infinite: some souls never end, and for them this goes on ${answer.infinite === "above" ? "rising" : "falling"}.`;
   }
@@ -68,7 +74,7 @@ function sayCaveat(caveat: Caveat): string {
 }
 
 /** Why an answer has no value, if it has none. */
-export const reasonOf = (answer: Answer): string | undefined => answer.cause && sayCause(answer.cause, answer);
+export const reasonOf = (answer: Unanswered): string | undefined => answer.cause && sayCause(answer.cause, answer);
 
 /** What else to know about an answer, if anything. */
 export const noteOf = ({ caveats }: Answer): string | undefined => caveats?.map(sayCaveat).join(" ");

@@ -1,6 +1,7 @@
 import type { Answer } from "../answer/answer.js";
+import { printable } from "../text/escape.js";
 import { answerCell, intervalOf, withoutEmptyColumns } from "./answers.js";
-import { sayCounted, sayMethod } from "./numbers.js";
+import { sayCounted, sayEngine, sayPlay } from "./numbers.js";
 import { ALIVE } from "./subjects.js";
 import { tableAsText } from "./table.js";
 
@@ -19,5 +20,9 @@ export function glanceAsText(answers: Answer[]): string {
   const filled = rows.map((row) => [...row, "", "", "", ""].slice(0, 5));
   const table = withoutEmptyColumns({ head: ["", "", "95% interval", "Counted", "Method"], rows: filled });
   const simulated = answers.find(({ method }) => method === "simulated");
-  return tableAsText({ ...table, right: [] }) + (simulated ? `\n\nWhere not exact: ${sayMethod(simulated)}.` : "");
+  const notes = [
+    ...(simulated ? [`Where not exact: ${sayEngine(simulated)}.`] : []),
+    ...(answers[0]?.play ? [printable(`All figures${sayPlay(answers[0]).replace(",", " are")}.`)] : []),
+  ];
+  return tableAsText({ ...table, right: [] }) + (notes.length > 0 ? `\n\n${notes.join("\n")}` : "");
 }

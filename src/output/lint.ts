@@ -52,6 +52,11 @@ function sayDetail(detail: LintDetail, text: string): Diagnostic {
     }
     case "unused":
       return { message: `The ${detail.what} \`${text}\` is never used.` };
+    case "stand-in":
+      return {
+        message: `\`${text}\` is sometimes not an open option.`,
+        hint: "The nearest open number then stands in, or the first open choice. If that is not what is meant, use `min` or `if`.",
+      };
     case "no-fate":
       return { message: "These rules have no fate, so no soul ever ends." };
     case "trapped":

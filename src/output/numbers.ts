@@ -1,5 +1,6 @@
 import type { Answer } from "../answer/answer.js";
 import { countsEveryone } from "../lower/lowered-question.js";
+import type { Play } from "../play/played.js";
 import { grouped } from "../text/numbers.js";
 
 // Numbers as a designer would say them, with only the digits that are known.
@@ -105,13 +106,12 @@ export function sayInterval({ low, high }: { low: number; high: number }, isChan
 
 /** "16.7%, 1 in 6". */
 export function sayAnswer(answer: Answer): string {
-  const { value, low = 0, high = 0, statistic, infinite } = answer;
-  if (infinite) return infinite === "above" ? "infinite" : "minus infinity";
+  const { value, low = 0, high = 0, statistic } = answer;
   const ratio =
     statistic === "chance" && typeof value === "number"
       ? sayRatio(value, (high - low) / 2, answer.fraction)
       : undefined;
-  return sayFigure(answer, statistic === "chance") + (ratio ? `, ${ratio}` : "");
+  return sayWorth(answer, statistic === "chance") + (ratio ? `, ${ratio}` : "");
 }
 
 /** "all souls", "souls that recorded days in rebirth 1, still alive". */
@@ -135,6 +135,22 @@ export function sayCountedAt(answer: Answer, when: string): string {
 }
 
 /** "exact", "simulated, 1,000,000 souls, seed 1". */
-export function sayMethod({ method, souls, seed }: Pick<Answer, "method" | "souls" | "seed">): string {
-  return method === "exact" ? "exact" : `simulated, ${grouped(souls!)} souls, seed ${seed}`;
+export const sayEngine = ({ method, souls, seed }: Pick<Answer, "method" | "souls" | "seed">): string =>
+  method === "exact" ? "exact" : `simulated, ${grouped(souls!)} souls, seed ${seed}`;
+
+/** ", under usual play"; nothing on rules with no decision. */
+export function sayPlay({ play, question }: { play?: Play | undefined; question?: string }): string {
+  if (!play) return "";
+  if (play.how === "usual") return ", under usual play";
+  return play.aim === question ? ", under best play" : `, under best play for ${play.aim}`;
+}
+
+/** The engine, and how any decisions were made. */
+export const sayMethod = (answer: Pick<Answer, "method" | "souls" | "seed" | "play">): string =>
+  sayEngine(answer) + sayPlay(answer);
+
+/** A figure that may be infinite. */
+export function sayWorth(worth: Bounds & Pick<Answer, "infinite">, isChance: boolean): string {
+  if (worth.infinite) return worth.infinite === "above" ? "infinite" : "minus infinity";
+  return sayFigure(worth, isChance);
 }

@@ -2,7 +2,23 @@ import type { Story, StoryEvent, StoryLife } from "../answer/story.js";
 import { printable } from "../text/escape.js";
 import { grouped } from "../text/numbers.js";
 import { sayLives } from "../text/words.js";
+import { sayPlay, sayWorth } from "./numbers.js";
 import { type Table, tableAsText } from "./table.js";
+
+/** Of a long list, those nearest to the one that was taken. */
+const MOST_OPTIONS = 9;
+
+/** "; worth of each option: false: 31.2%, true: 23%". */
+function sayOptions({ options, value, isChance = false }: StoryEvent & { kind: "choose" }): string {
+  if (!options) return "";
+  const taken = options.findIndex((option) => option.value === value);
+  const first = Math.max(0, Math.min(taken - (MOST_OPTIONS >> 1), options.length - MOST_OPTIONS));
+  const shown = options
+    .slice(first, first + MOST_OPTIONS)
+    .map((one) => `${one.value}: ${sayWorth({ ...one, value: one.worth }, isChance)}`);
+  const rest = options.length - shown.length;
+  return `; worth of each option: ${shown.join(", ")}${rest > 0 ? `, and ${grouped(rest)} more` : ""}`;
+}
 
 /** "2d6 rolls 7 (3, 4)". */
 export function sayEvent(event: StoryEvent): string {
@@ -19,6 +35,8 @@ export function sayEvent(event: StoryEvent): string {
       return `${event.table}: ${event.value} is in row ${event.row}`;
     case "record":
       return `record ${event.name} = ${event.value}${aside}`;
+    case "choose":
+      return `choose ${event.name} = ${event.value}${aside}${sayOptions(event)}`;
     case "mark":
     case "end":
       return `${event.kind} ${event.name}${aside}`;
@@ -71,5 +89,9 @@ export function storyAsText(story: Story, file: string): string {
         .filter(Boolean)
         .join("\n");
     });
-  return [`Soul ${grouped(story.soul)}, seed ${story.seed}`, ...lives, printable(sayEnding(story))].join("\n\n");
+  return [
+    `Soul ${grouped(story.soul)}, seed ${story.seed}${printable(sayPlay(story))}`,
+    ...lives,
+    printable(sayEnding(story)),
+  ].join("\n\n");
 }

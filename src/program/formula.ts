@@ -1,8 +1,8 @@
-import { floor, type Fraction, fraction, inverse, lowest, minus, over, plus, times, toNumber } from "./fraction.js";
 import { type Place, refuse, textAt } from "../language/diagnostic.js";
 import type { Operator } from "../language/syntax.js";
 import { RollError } from "./evaluate.js";
-import { rangeOfOp } from "./passes/ranges.js";
+import { floor, type Fraction, fraction, inverse, lowest, minus, over, plus, times, toNumber } from "./fraction.js";
+import { hull, rangeOfOp } from "./passes/ranges.js";
 import type { Fault, Range } from "./program.js";
 
 /** The part of a question that is not whole-number work. An engine counts souls by its `whole` parts. */
@@ -10,7 +10,8 @@ export type Formula =
   /** If it has `faults`, the next whole part is 0, or says which of them it met. That matters only if it is needed. */
   | { op: "whole"; index: number; faults?: Fault[] }
   | { op: "fixed"; value: Fraction }
-  | { op: Operator | "min" | "max" | "abs"; a: Formula; b: Formula; place: Place };
+  /** `if` is `b` where `a` holds, and elsewhere 0 without working `b` out. */
+  | { op: Operator | "min" | "max" | "abs" | "if"; a: Formula; b: Formula; place: Place };
 
 export const fixed = (value: number): Formula => ({ op: "fixed", value: fraction(value) });
 
@@ -32,6 +33,7 @@ export function calculate(formula: Formula, wholes: ArrayLike<number>): Fraction
   const { op, place } = formula;
   const a = calculate(formula.a, wholes);
   if ((op === "and" && a.top === 0n) || (op === "or" && a.top !== 0n)) return truth(op === "or");
+  if (op === "if") return a.top === 0n ? a : calculate(formula.b, wholes);
   const b = calculate(formula.b, wholes);
   if ((op === "/" || op === "mod") && b.top === 0n)
     refuse(
@@ -101,6 +103,10 @@ export function formulaRange(formula: Formula, wholes: Range[]): Range | undefin
   if (formula.op === "fixed") {
     const value = Number(formula.value.top) / Number(formula.value.bottom);
     return [value, value];
+  }
+  if (formula.op === "if") {
+    const range = formulaRange(formula.b, wholes);
+    return range && hull(range, [0, 0]);
   }
   const op = ({ "+": "add", "-": "sub", "*": "mul", min: "min", max: "max", abs: "distance" } as const)[
     formula.op as "+"

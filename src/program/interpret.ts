@@ -1,5 +1,6 @@
 import { LIMITS } from "../language/limits.js";
 import { caseFor, evaluate, RollError } from "./evaluate.js";
+import { lookUp } from "./lookup.js";
 import { FATE, LIVES, type Note, type Program, type Step, type StepOf } from "./program.js";
 
 /** Supplies the dice, and hears the notes and counts. */
@@ -66,8 +67,15 @@ export class Interpreter {
         frame[step.variable] = sum;
         return ONWARD;
       }
+      case "lookup":
+        frame[step.variable] = lookUp(
+          step.table,
+          step.keys.map((key) => evaluate(key, frame)),
+        );
+        return ONWARD;
       case "pool":
-        throw new Error("A pool was not expanded.");
+      case "choose":
+        throw new Error(`A ${step.do} step reached the interpreter.`);
       case "if":
         return this.run(evaluate(step.test, frame) ? step.yes : step.no);
       case "switch":

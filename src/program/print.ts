@@ -46,6 +46,14 @@ export function printProgram(program: Program): string {
         return [`${name(step.variable)} = roll ${show(step.count, true)} d ${show(step.faces, true)}`];
       case "pool":
         return [`${name(step.variable)} = pool(${list([step.count, step.faces])}) ${textAt(step.place)}`];
+      case "choose": {
+        const options = step.options.map(
+          ({ low, high, isOpen }) => `${show(low, true)}..${show(high, true)} if ${show(isOpen)}`,
+        );
+        return [`${name(step.variable)} = choose ${options.join(", ")}`];
+      }
+      case "lookup":
+        return [`${name(step.variable)} = lookup(${list(step.keys)})`];
       case "if":
         return [...section(`if ${show(step.test)}`, step.yes), ...optional("else", step.no)];
       case "switch": {

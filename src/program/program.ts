@@ -10,7 +10,7 @@ import type { Die, Modifier } from "../language/syntax.js";
 // 2. A step object stands in one place only, since passes key their findings by it. A value object may stand in several,
 //    and then has one range for all of them.
 // 3. A `leave` is inside the `block` with its label, and no block is inside another with the same label.
-// 4. An `end` is only in `life`. Dice are never in `after`.
+// 4. An `end` or a `choose` is only in `life`, and a `choose` has an open option. Dice are never in `after`.
 // 5. A switch's ranges are not empty, and do not overlap.
 // 6. A constant is a 32-bit whole number.
 // 7. A `fail` has at most `MOST_FAULT_VALUES` values.
@@ -90,6 +90,21 @@ export interface Case<Facts = unknown> {
   body: Step<Facts>[];
 }
 
+/** The numbers from `low` to `high` may be picked, if `isOpen` holds. */
+export interface Option<Facts = unknown> {
+  low: Value<Facts>;
+  high: Value<Facts>;
+  isOpen: Value<Facts>;
+}
+
+/** A decision diagram with a level for each key. `lookup.ts` has its layout. */
+export interface LookupTable {
+  nodes: Int32Array;
+  root: number;
+  /** Of its results. */
+  range: Range;
+}
+
 /** Something that `trace` tells. A note's step holds the values. */
 export type Note = { place: Place } &
   /** `showsFaces` unless the sides that are rolled are not the faces shown, as with fudge dice. */
@@ -98,7 +113,9 @@ export type Note = { place: Place } &
     | { kind: "test" }
     /** `name` is the state, `let` or table as it is spelt there. */
     | { kind: "set" | "row"; name: string; isChoice: boolean }
-    | { kind: "record"; key: string; isChoice: boolean }
+    /** The values are what a strategy knows at the `choose` with this id. */
+    | { kind: "situation"; id: number }
+    | { kind: "record" | "choose"; key: string; isChoice: boolean }
     | { kind: "mark" | "end"; key: string }
   );
 
@@ -116,6 +133,10 @@ export type Step<Facts = unknown> =
       modifiers: Modifier<number>[];
       place: Place;
     }
+  /** A player picks one of the open options. `play/` replaces it before any engine runs the program. */
+  | { do: "choose"; id: number; variable: Variable; options: Option<Facts>[] }
+  /** What the table holds for these keys. */
+  | { do: "lookup"; variable: Variable; keys: Value<Facts>[]; table: LookupTable }
   | { do: "if"; test: Value<Facts>; yes: Step<Facts>[]; no: Step<Facts>[] }
   /** `isComplete` if the cases are known to cover every subject. */
   | { do: "switch"; subject: Value<Facts>; cases: Case<Facts>[]; otherwise: Step<Facts>[]; isComplete?: boolean }

@@ -24,7 +24,9 @@ export function verify(program: Program): void {
     const isApart = ranges.every(([low, high], at) => low <= high && low > (ranges[at - 1]?.[1] ?? -Infinity));
     need(isApart, "a switch's ranges are empty or overlap");
   });
-  eachStep([...program.setup, ...program.after], (step) => need(step.do !== "end", "an `end` is outside the life"));
+  eachStep([...program.setup, ...program.after], (step) =>
+    need(step.do !== "end" && step.do !== "choose", `\`${step.do}\` is outside the life`),
+  );
   eachStep(program.after, (step) => need(step.do !== "roll" && step.do !== "pool", "dice are rolled after the life"));
 
   const exits = new Map<number, Assigned>([[ENDED, undefined]]);
@@ -44,6 +46,8 @@ export function verify(program: Program): void {
       case "set":
       case "roll":
       case "pool":
+      case "choose":
+      case "lookup":
         return before && new Set(before).add(step.variable);
       case "if":
       case "switch": {

@@ -23,6 +23,10 @@ export function valuesOf<F>(step: Step<F>): Value<F>[] {
     case "roll":
     case "pool":
       return [step.count, step.faces];
+    case "choose":
+      return step.options.flatMap(({ low, high, isOpen }) => [low, high, isOpen]);
+    case "lookup":
+      return step.keys;
     case "if":
       return [step.test];
     case "switch":
@@ -54,6 +58,8 @@ export function bodiesOf<F>(step: Step<F>): Step<F>[][] {
     case "set":
     case "roll":
     case "pool":
+    case "choose":
+    case "lookup":
     case "leave":
     case "end":
     case "fail":
@@ -69,6 +75,8 @@ export function assigns<F>(step: Step<F>): step is Step<F> & { variable: Variabl
     case "set":
     case "roll":
     case "pool":
+    case "choose":
+    case "lookup":
       return true;
     case "if":
     case "switch":
@@ -142,6 +150,16 @@ export function mapStep<F>(step: Step, value: (old: Value) => Value<F>, body: (o
     case "roll":
     case "pool":
       return [{ ...step, count: value(step.count), faces: value(step.faces) }];
+    case "choose": {
+      const options = step.options.map(({ low, high, isOpen }) => ({
+        low: value(low),
+        high: value(high),
+        isOpen: value(isOpen),
+      }));
+      return [{ ...step, options }];
+    }
+    case "lookup":
+      return [{ ...step, keys: step.keys.map(value) }];
     case "if":
       return when(value(step.test), body(step.yes), body(step.no));
     case "switch": {

@@ -231,7 +231,11 @@ async function variantBlocks(system: System, found: Survey, { variants }: Outlin
   if (variants.length === 0) return [];
   const shown = variants.slice(0, MOST.variants);
   const changes = (settings: Record<string, string>) => Object.entries(settings).map((pair) => pair.join(" = "));
-  const rows = shown.map(({ name, label, settings }) => [name, label, changes(settings).join(", ")]);
+  const rows = shown.map(({ name, label, settings, play }) => [
+    name,
+    label,
+    [...changes(settings), ...(play ? [`play ${play}`] : [])].join(", "),
+  ]);
   return [
     ...(await variantFigures(system, found, shown, options)),
     { caption: "What each variant changes", table: { head: ["Variant", "Meaning", "Settings"], rows } },

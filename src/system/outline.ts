@@ -1,6 +1,6 @@
 import { textAt } from "../language/diagnostic.js";
 import { listOffers } from "../language/settings.js";
-import { labelled, type Labelled, type Named, namedOf } from "../language/syntax.js";
+import { decisionsOf, labelled, type Labelled, type Named, namedOf } from "../language/syntax.js";
 import { lowerSystem, type System } from "./system.js";
 
 export interface Quantity extends Labelled {
@@ -22,6 +22,8 @@ export interface SettingOutline extends Labelled {
 
 export interface VariantOutline extends Labelled {
   settings: Record<string, string>;
+  /** The aim that it plays for. */
+  play?: string;
 }
 
 /** What a system declares. */
@@ -34,6 +36,8 @@ export interface Outline {
   marks: Labelled[];
   states: Quantity[];
   records: Quantity[];
+  /** Each is also among the records. */
+  decisions: (Labelled & { usually: string })[];
 }
 
 /** What a system declares, under its variants and settings. */
@@ -58,14 +62,19 @@ export function outlineOf(system: System): Outline {
       offers: listOffers(setting.offers, 1_000),
       isChoice: setting.choices !== undefined,
     })),
-    variants: [...rules.variants.values()].map(({ name, title, settings }) => ({
+    variants: [...rules.variants.values()].map(({ name, title, settings, aim }) => ({
       name: name.text,
       label: title,
+      ...(aim && { play: aim.text }),
       settings: Object.fromEntries(settings.map((setting) => [setting.name.text, textAt(setting.value.place)])),
     })),
     fates: namedOf(rules, "fate").map(labelled),
     marks: namedOf(rules, "mark").map(labelled),
     states: namedOf(rules, "state").map(quantity),
     records: namedOf(rules, "record").map(quantity),
+    decisions: decisionsOf(rules).map(({ name, usually }) => ({
+      ...labelled(rules.names.get(name.key)!),
+      usually: textAt(usually.place),
+    })),
   };
 }

@@ -1,13 +1,12 @@
 import { assemble, type FindBase } from "../language/assemble.js";
+import { nameFor } from "../language/build-question.js";
 import { refuse } from "../language/diagnostic.js";
-import { parseChange, parseWhole } from "../language/parse-question.js";
+import { parseChange, parsePlayed, parseWhole } from "../language/parse-question.js";
 import { applyChanges } from "../language/settings.js";
-import type { Change, Rules, Source } from "../language/syntax.js";
+import { type Change, isVariant, type Rules, type Source } from "../language/syntax.js";
 import { checkRules, lower } from "../lower/lower.js";
 import type { Detail } from "../lower/lowering.js";
 import type { Lowered } from "../lower/symbols.js";
-import { bound } from "../program/passes/bound.js";
-import { printProgram } from "../program/print.js";
 
 /** Checked rules, with the variants and settings chosen so far. Plain data, which can be sent to another thread. */
 export interface System {
@@ -24,6 +23,8 @@ export interface Choices {
   variants?: readonly string[] | undefined;
   /** Applied after the variants. Also takes lines such as `"start_level = 3"`. */
   set?: SettingValues | readonly string[] | undefined;
+  /** An aim to play for, as in a variant's `play` line. Applied last. */
+  play?: string | undefined;
 }
 
 /** Reads and checks a file and those that it extends. */
@@ -32,7 +33,7 @@ export function systemFrom(source: Source, findBase: FindBase, name = source.fil
 }
 
 /** The same rules, with more variants and settings applied. */
-export function vary(system: System, { variants = [], set = [] }: Choices): System {
+export function vary(system: System, { variants = [], set = [], play }: Choices): System {
   const lines: readonly string[] = Array.isArray(set)
     ? set
     : Object.entries(set).map(([name, value]) => `${name} = ${value}`);
@@ -42,18 +43,14 @@ export function vary(system: System, { variants = [], set = [] }: Choices): Syst
   const chosen = variants.map((variant) =>
     parseWhole(variant, "variant", (cursor) => ({ name: cursor.name("the name of a variant") })),
   );
-  const changes = [...system.changes, ...chosen, ...settings];
+  const played = play === undefined ? [] : [{ name: nameFor("play"), aim: parseWhole(play, "aim", parsePlayed) }];
+  const changes = [...system.changes, ...chosen, ...settings, ...played];
   applyChanges(system.rules, changes);
-  const suffix =
-    variants.length > 0 ? (system.changes.some(({ value }) => !value) ? "," : "@") + variants.join(",") : "";
+  const suffix = variants.length > 0 ? (system.changes.some(isVariant) ? "," : "@") + variants.join(",") : "";
   return { name: system.name + suffix, rules: system.rules, changes };
 }
 
-/** The system as a program, with `more` changes after its own. */
+/** The system as a program, with `more` changes after its own. Its decisions are still open: see `lowerPlayed`. */
 export function lowerSystem({ rules, changes }: System, more: Change[] = [], detail?: Detail): Lowered {
   return lower(rules, applyChanges(rules, [...changes, ...more]), detail);
 }
-
-/** The intermediate form, as it stands for `lives` lives. */
-export const showProgram = (system: System, lives = 10): string =>
-  printProgram(bound(lowerSystem(system).program, lives));

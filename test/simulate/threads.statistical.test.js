@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fromText, load, outlineOf, simulate } from "../../src/index.js";
+import { fromText, load, outlineOf, simulate, trace } from "../../src/index.js";
 import { workersOf } from "../../src/node/pool.js";
 import { simulate as simulateOn } from "../../src/answer/simulate.js";
 import { BUNDLED } from "../helpers.js";

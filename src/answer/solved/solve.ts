@@ -1,7 +1,7 @@
 import { Budget, unlessTooBig } from "../../exact/budget.js";
 import { Chain } from "../../exact/chain.js";
 import { BUDGETS } from "../../exact/costs.js";
-import type { Culprit } from "../../exact/culprits.js";
+import { type Culprit, sayCulprits } from "../../exact/culprits.js";
 import { snapshotEver } from "../../exact/ever.js";
 import { snapshotsAt } from "../../exact/horizon.js";
 import { overflowing } from "../../exact/overflow.js";
@@ -14,7 +14,6 @@ import { isEver, isMoment, isQuantile, lastLife, type LoweredQuestion } from "..
 import { showFraction } from "../../program/fraction.js";
 import { bound } from "../../program/passes/bound.js";
 import type { Program, Variable } from "../../program/program.js";
-import { grouped } from "../../text/numbers.js";
 import { type Finding, withCaveat } from "../answer.js";
 import { type SubjectRange, subjectRanges } from "../subject-ranges.js";
 import { proveCertainties } from "./certainty.js";
@@ -160,15 +159,8 @@ function snapshotsFor<W>(
 }
 
 function refuseAsTooBig({ question }: LoweredQuestion, culprits: Culprit[]): never {
-  const names = culprits
-    .slice(0, 4)
-    .map(({ name, values }) => `\`${name}\`${values ? ` (${grouped(values)} values so far)` : ""}`);
-  const cause =
-    names.length > 0
-      ? `it must follow ${names.join(", ")}${culprits.length > 4 ? " and more" : ""}`
-      : "its dice have too many outcomes";
   return refuse(
-    `\`${question.text}\` is too big to solve exactly: ${cause}.`,
+    `\`${question.text}\` is too big to solve exactly: ${sayCulprits(culprits)}.`,
     undefined,
     "Use `--method simulate`, or ask about fewer lives.",
     "simulate",

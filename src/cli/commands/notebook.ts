@@ -6,7 +6,7 @@ import { note } from "../print.js";
 
 export function addNotebook(program: Command): void {
   const command = program.command("notebook").addOption(livesOption("lives to follow (default 10)"));
-  withOptions(command, "set", "souls", "seed", "method", "force")
+  withOptions(command, "set", "play", "souls", "seed", "method", "force")
     .description("write the live notebook: one page, in which the odds move as you type")
     .argument("[system]", SYSTEM_HELP, "bushes")
     .option("--out <file.html>", "where to write it", "notebook.html")

@@ -1,5 +1,5 @@
 import type { Answer } from "../../answer/answer.js";
-import { sayMethod } from "../../output/numbers.js";
+import { sayEngine } from "../../output/numbers.js";
 import { ALIVE } from "../../output/subjects.js";
 import { sayLives } from "../../text/words.js";
 import { type Figure, pointOf, pointsByLife } from "../figure.js";
@@ -16,7 +16,7 @@ export function survivalFigure({ subtitle, alive }: Survey, rolled?: Answer[]): 
     id: "survival",
     title: "Souls still alive after each life",
     subtitle,
-    note: noteOn(alive) + (rolled ? ` The dots are ${sayMethod(rolled[0]!)}.` : ""),
+    note: noteOn(alive) + (rolled ? ` The dots are ${sayEngine(rolled[0]!)}.` : ""),
     ...BY_LIFE,
     series: [{ label: ALIVE, color: ALIVE_COLOR, points: pointsByLife(alive), rolled: rolled && pointsByLife(rolled) }],
   };

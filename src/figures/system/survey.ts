@@ -3,7 +3,7 @@ import { answerAll, curves } from "../../answer/ask.js";
 import type { JobOptions } from "../../answer/jobs.js";
 import { checkOptions, DEFAULTS } from "../../answer/options.js";
 import { questionOf } from "../../language/build-question.js";
-import { textAt } from "../../language/diagnostic.js";
+import { printChange } from "../../language/settings.js";
 import type { Labelled } from "../../language/syntax.js";
 import type { QuestionRequest } from "../../lower/questions.js";
 import { sayListPart } from "../../output/subjects.js";
@@ -63,7 +63,7 @@ const MOST_VALUES = 50_000;
 export type Subjects = Pick<Outline, "marks" | "states" | "records">;
 
 function sayChanges({ changes }: System): string {
-  return changes.map(({ name, value }) => (value ? `${name.text} = ${textAt(value.place)}` : name.text)).join(", ");
+  return changes.map(printChange).join(", ");
 }
 
 export const subtitleOf = (system: System): string =>

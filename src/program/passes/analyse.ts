@@ -113,6 +113,16 @@ export class RangeAnalysis {
         const range = poolRange(dice, values.of(step.count, env), values.of(step.faces, env));
         return env.with(step.variable, values.see(step, this.premises.rolls?.get(step) ?? range));
       }
+      case "choose": {
+        for (const { isOpen } of step.options) values.of(isOpen, env);
+        const ends = step.options.flatMap(({ low, high }) => [values.of(low, env), values.of(high, env)]);
+        const lowest = Math.min(...step.options.map((_, index) => ends[2 * index]![0]));
+        const highest = Math.max(...step.options.map((_, index) => ends[2 * index + 1]![1]));
+        return env.with(step.variable, values.see(step, [lowest, Math.max(lowest, highest)]));
+      }
+      case "lookup":
+        for (const key of step.keys) values.of(key, env);
+        return env.with(step.variable, values.see(step, step.table.range));
       case "if":
         values.of(step.test, env);
         return RangeEnv.join(

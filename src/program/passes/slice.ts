@@ -76,6 +76,8 @@ export class Slicer<F = unknown> {
       case "set":
       case "roll":
       case "pool":
+      case "choose":
+      case "lookup":
         return live & bit(step.variable) || valuesOf(step).some(canFault)
           ? { step, live: live & ~bit(step.variable) }
           : undefined;

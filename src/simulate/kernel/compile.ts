@@ -21,6 +21,7 @@ import { Lanes, NONE, type Vector } from "./lanes.js";
 import { BLOCK, load, Memory, store, VECTOR } from "./memory.js";
 import { fitsSixteenBits, homeDepths } from "./shape.js";
 import { type Raised, StepEmitter } from "./steps.js";
+import { tableFunction } from "./table.js";
 
 const MOST_STREAMS = 200;
 const MODULES_KEPT = 16;
@@ -158,6 +159,7 @@ export function compileKernel(plan: Plan, passes: Passes = ALL_PASSES): Kernel {
     builder.function("setup", program.setup, []),
     builder.function("life", program.life, program.after),
   ];
+  if (someStep(stepsOf(program), (step) => step.do === "lookup")) functions.push(tableFunction(bits));
   const text = `(module (import "bardo" "memory" (memory 1))\n${[...functions, ...builder.streams.values(), countFunction(bits)].join("\n")})`;
   const { memory, counters, generatorAt, faultAt, faults } = builder;
   counters.placeHistograms();

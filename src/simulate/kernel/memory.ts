@@ -8,7 +8,7 @@ export const BLOCK = 8192;
 export class Memory {
   size = 0;
   readonly image: { address: number; bytes: Uint8Array }[] = [];
-  private readonly stored = new Map<string, number>();
+  private readonly stored = new Map<string | object, number>();
 
   reserve(bytes: number): number {
     const address = this.size;
@@ -21,7 +21,7 @@ export class Memory {
     return this.reserve((CHUNK + 33) * VECTOR);
   }
 
-  store(key: string, make: () => Uint8Array | Int16Array | Int32Array): number {
+  store(key: string | object, make: () => Uint8Array | Int16Array | Int32Array): number {
     let address = this.stored.get(key);
     if (address === undefined) {
       const bytes = new Uint8Array(make().buffer);

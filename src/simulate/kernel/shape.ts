@@ -13,6 +13,7 @@ export function fitsSixteenBits(program: Program<Bounded>): boolean {
     (step) =>
       step.do === "roll" && check(poolRange({ die: "plain", modifiers: [] }, step.count.range, step.faces.range)),
   );
+  eachStep(stepsOf(program), (step) => step.do === "lookup" && check(step.table.range));
   return fits;
 }
 
@@ -56,7 +57,7 @@ export function isCostly(steps: Step<Bounded>[]): boolean {
   let cost = 0;
   eachValue(steps, (value) => (cost += value.op === "read" || value.op === "const" ? 0 : 2));
   eachStep(steps, (step) => {
-    if (step.do === "loop" || step.do === "count") cost = Infinity;
+    if (step.do === "loop" || step.do === "count" || step.do === "lookup") cost = Infinity;
     else cost += step.do === "roll" ? 8 + 6 * step.count.range[1] : 2;
   });
   // A soul ends only once, so a branch that ends it is rare.

@@ -19,6 +19,7 @@ import type { Generator } from "./generator.js";
 import { ALL, type Lanes, NONE, type Vector } from "./lanes.js";
 import { asLookup, lookUp } from "./lookup.js";
 import { ENDED, escapesOf, isCostly } from "./shape.js";
+import { readTable } from "./table.js";
 import { type Context, emitValue } from "./values.js";
 
 export interface Raised {
@@ -133,6 +134,15 @@ export class StepEmitter implements Context {
         return this.set(step);
       case "roll":
         return this.write(step.variable, this.roll(step.count, this.value(step.faces), mask));
+      case "lookup":
+        return this.write(
+          step.variable,
+          readTable(
+            lanes,
+            step.table,
+            step.keys.map((key) => this.value(key)),
+          ),
+        );
       case "if": {
         const test = lanes.mask(this.value(step.test));
         this.branch(step.yes, lanes.and(mask, test));
@@ -177,6 +187,7 @@ export class StepEmitter implements Context {
         return;
       }
       case "pool":
+      case "choose":
       case "note":
         throw new Error(`A ${step.do} step reached the kernel.`);
       default:

@@ -1,0 +1,127 @@
+import { BardoError, refuse, textAt } from "../../language/diagnostic.js";
+import { decisionsOf, labelled, type Labelled, type Question } from "../../language/syntax.js";
+import { type Lowered, shownOption } from "../../lower/symbols.js";
+import { playedAsUsual } from "../../play/objective.js";
+import { signOf, solveAim } from "../../play/played.js";
+import { Solution } from "../../play/solution.js";
+import { type Decision, decisionsIn } from "../../play/thumb/decision.js";
+import { fitThumbs } from "../../play/thumb/fit.js";
+import { withUsually } from "../../play/thumb/paste.js";
+import { type ThumbCase, ThumbWriter } from "../../play/thumb/write.js";
+import { visitsUnder } from "../../play/visits.js";
+import { lowerSystem, type System } from "../../system/system.js";
+import { numberIn, type Worth, worthOf, worthUnder } from "./worth.js";
+
+export interface DecisionAdvice extends Labelled {
+  /** The rule of thumb, as an expression that can stand after `usually`. */
+  usually: string;
+  cases: ThumbCase[];
+  /** The aim if this decision alone is made as well as can be, and the others as usual. */
+  alone: Worth;
+  /** Whether one option is ever better than another. */
+  matters: boolean;
+  /** Whether best play ever comes to it. */
+  isMet: boolean;
+  /** Options that are open at some point of best play, and yet never taken. */
+  neverTaken: (number | string | boolean)[];
+}
+
+export interface BestPlay {
+  aim: Question;
+  usual: Worth;
+  best: Worth;
+  worst: Worth;
+  /** With every rule of thumb in place. */
+  thumb: Worth;
+  decisions: DecisionAdvice[];
+}
+
+const usualWorth = (lowered: Lowered, aim: Question) =>
+  worthUnder({ ...lowered, program: playedAsUsual(lowered) }, aim);
+
+/** For a figure that is only an aside, and may need more of the rules than best play does. */
+function unlessRefused(work: () => Worth): Worth {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof BardoError && error.diagnostics[0]?.remedy === "smaller-aim")
+      return { value: null, cause: { code: "too-big" } };
+    throw error;
+  }
+}
+
+/** How much there is to win: over usual play, or failing that a little of the whole range. */
+function gainOf({ usual, best, worst }: Pick<BestPlay, "usual" | "best" | "worst">): number {
+  const gaps = [Math.abs(numberIn(best) - numberIn(usual)), Math.abs(numberIn(best) - numberIn(worst)) / 100];
+  return gaps.find((gap) => gap > 1e-11 * Math.abs(numberIn(best)) && gap < Infinity) ?? 1;
+}
+
+function usageOf(decision: Decision, solution: Solution, visits: Float64Array, { symbols }: Lowered) {
+  const { options, moves } = solution.process;
+  const met = decision.states.filter((state) => visits[state]! > 0);
+  const untaken = new Set<number>();
+  for (const state of met)
+    for (let move = moves.begin[state]!; move < moves.end[state]!; move++) untaken.add(options[move]!);
+  for (const state of met) untaken.delete(options[solution.moveAt(state)]!);
+  const { values } = solution;
+  const differs = (state: number) =>
+    solution.bestMoves(state).length < moves.end[state]! - moves.begin[state]! ||
+    (values.forced.has(state) && moves.end[state]! - moves.begin[state]! > 1);
+  return {
+    matters: decision.states.some(differs),
+    isMet: met.length > 0,
+    neverTaken: [...untaken]
+      .toSorted((a, b) => a - b)
+      .map((option) => shownOption(symbols, decision.site.kind, option)),
+  };
+}
+
+/** An aim under usual, best and worst play, and how to come near the best. */
+export function bestPlay(system: System, aim: Question): BestPlay {
+  const { rules } = system;
+  const statements = decisionsOf(rules);
+  if (statements.length === 0)
+    refuse(
+      `${system.name} has no decision to make.`,
+      undefined,
+      "Add a line such as `choose reroll usually roll < 10` to the rebirth.",
+    );
+  const lowered = lowerSystem(system, aim.changes);
+  const solution = solveAim(lowered, aim);
+  const usual = usualWorth(lowered, aim);
+  const best = solution ? worthOf(solution.value) : usual;
+  const worst = solution
+    ? worthOf(new Solution(solution.process, solution.usual, signOf(aim) > 0 ? -1 : 1).value)
+    : usual;
+
+  const solved = solution?.value === undefined ? undefined : solution;
+  const decisions = solved ? decisionsIn(solved.process, lowered.symbols) : new Map<string, Decision>();
+  const visits = solved && visitsUnder(solved);
+  const usages = new Map([...decisions].map(([key, decision]) => [key, usageOf(decision, solved!, visits!, lowered)]));
+  const mattering = [...decisions].filter(([key]) => usages.get(key)!.matters).map(([, decision]) => decision);
+  const writers = new Map<string, ThumbWriter>();
+  for (const [decision, thumb] of solved ? fitThumbs(solved, mattering, visits!, gainOf({ usual, best, worst })) : [])
+    writers.set(decision.site.statement.name.key, new ThumbWriter(decision, thumb, lowered.symbols));
+
+  // The value that is stated is that of the very text that is offered.
+  const pasted = () => withUsually(system, new Map([...writers].map(([key, { expression }]) => [key, expression])));
+  let thumb = writers.size > 0 ? usualWorth(lowerSystem(pasted(), aim.changes), aim) : usual;
+  if (signOf(aim) * numberIn(thumb) < signOf(aim) * numberIn(usual)) {
+    thumb = usual;
+    writers.clear();
+  }
+
+  const alone = (key: string) => {
+    if (statements.length === 1 || !solution) return best;
+    const only = solveAim(lowered, aim, ({ statement }) => statement.name.key !== key);
+    return only ? worthOf(only.value) : usual;
+  };
+  const advice = statements.map(({ name: { key }, usually }): DecisionAdvice => ({
+    ...labelled(rules.names.get(key)!),
+    usually: writers.get(key)?.expression ?? textAt(usually.place),
+    cases: writers.get(key)?.cases ?? [{ tests: [], advice: { take: "usual" } }],
+    alone: unlessRefused(() => alone(key)),
+    ...(usages.get(key) ?? { matters: solution !== solved, isMet: true, neverTaken: [] }),
+  }));
+  return { aim, usual, best, worst, thumb, decisions: advice };
+}

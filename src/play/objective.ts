@@ -1,0 +1,131 @@
+import { runningTotals } from "../exact/sliced-program.js";
+import { refuse } from "../language/diagnostic.js";
+import type { Question } from "../language/syntax.js";
+import type { LoweredQuestion } from "../lower/lowered-question.js";
+import { lowerQuestions } from "../lower/questions.js";
+import type { DecisionSite, Lowered } from "../lower/symbols.js";
+import { binary, constant, read, set } from "../program/build.js";
+import { observe } from "../program/formula.js";
+import { Interpreter } from "../program/interpret.js";
+import { bound } from "../program/passes/bound.js";
+import { capOf } from "../program/passes/caps.js";
+import { withCountdown } from "../program/passes/countdown.js";
+import { liveSet, membersOf, slice } from "../program/passes/slice.js";
+import { FATE, LIVES, type Program, type Step, type Variable } from "../program/program.js";
+import { Tuples } from "../program/tuples.js";
+import { assigns, mapProgram, readsOf, rewrite, someStep, substitute, writesOf } from "../program/walk.js";
+import { slopeOf } from "./slope.js";
+
+/** An aim, and the least of the rules that bears on it. */
+export interface Objective {
+  query: LoweredQuestion;
+  horizon: number | "ever";
+  /** All the rules, with the totals that the aim reads. A strategy is put into this. */
+  whole: Program;
+  /** Bounded, sliced and capped. */
+  program: Program;
+  /** What one life needs from the one before, but for the sums. */
+  carried: Variable[];
+  /** What the aim reads of a soul, but for the sums. */
+  watched: Variable[];
+  /** Running totals in which the aim is linear, with what one more of each adds to it. They are no part of any state. */
+  sums: Map<Variable, number>;
+  /** Counters that stop at these values. */
+  caps: Map<Variable, number>;
+}
+
+export const hasDecision = (steps: Step[]): boolean => someStep(steps, (step) => step.do === "choose");
+
+/** The program with these decisions made as is usual. By default that is all of them. */
+export function playedAsUsual({ program, symbols }: Lowered, isUsual = (_: DecisionSite) => true): Program {
+  if (symbols.decisions.size === 0) return program;
+  const settle = (step: Step) => {
+    const site = step.do === "choose" && symbols.decisions.get(step.id)!;
+    return site && isUsual(site) ? substitute(site.usually) : [step];
+  };
+  return { ...program, life: rewrite(program.life, settle) };
+}
+
+/** A player knows how many turns of a loop are left, so a strategy must be able to read that. */
+function withVisibleTurns(program: Program): Program {
+  const variables = [...program.variables];
+  const reveal = (step: Step) =>
+    step.do === "loop" && hasDecision(step.body) ? withCountdown(step, variables) : [step];
+  return { ...mapProgram(program, (steps) => rewrite(steps, reveal)), variables };
+}
+
+function withCaps(program: Program, caps: Map<Variable, number>): Program {
+  const capping = (variable: Variable) => set(variable, binary("min", read(variable), constant(caps.get(variable)!)));
+  const cap = (step: Step) => (assigns(step) && caps.has(step.variable) ? [step, capping(step.variable)] : [step]);
+  const setup = [...program.setup, ...[...caps.keys()].filter((variable) => variable !== LIVES).map(capping)];
+  return { ...program, setup, life: rewrite(program.life, cap), after: rewrite(program.after, cap) };
+}
+
+/** What a player with this aim has to work out. */
+export function objectiveOf(lowered: Lowered, aim: Question): Objective {
+  const { program: asked, queries } = lowerQuestions(lowered, [{ question: aim }]);
+  const query = queries[0]!;
+  const { horizon } = aim;
+  const whole = withVisibleTurns(asked);
+  const own = writesOf(query.view);
+  const viewed = [...readsOf(query.view)].filter((variable) => variable !== FATE && !own.has(variable));
+  const bounded = bound(whole, horizon === "ever" ? horizon : Math.max(1, horizon));
+  const sliced = slice(bounded, liveSet([FATE, ...viewed]));
+  const steps = [...sliced.program.life, ...sliced.program.after];
+  const carried = membersOf(sliced.carried).filter((variable) => variable !== FATE);
+
+  const running =
+    aim.statistic === "mean"
+      ? runningTotals(
+          steps,
+          carried.filter((variable) => variable !== LIVES),
+        )
+      : [];
+  const sums = new Map(running.flatMap((variable) => entryIf(variable, slopeOf(query, variable))));
+  // With a horizon, the life is part of every state.
+  const counters = carried.filter((variable) => !sums.has(variable) && (variable !== LIVES || horizon === "ever"));
+  const caps = new Map(counters.flatMap((variable) => entryIf(variable, capOf(variable, [...steps, ...query.view]))));
+  return {
+    query,
+    horizon,
+    whole,
+    program: withCaps(sliced.program, caps),
+    carried: horizon === "ever" ? counters : [LIVES, ...counters],
+    watched: viewed.filter((variable) => !sums.has(variable)),
+    sums,
+    caps,
+  };
+}
+
+const entryIf = (variable: Variable, value: number | undefined): [Variable, number][] =>
+  value === undefined ? [] : [[variable, value]];
+
+/** Gives what the aim is for a soul that stands as a frame says, leaving out the sums. */
+export function payoffOf({ query, watched, program }: Objective): (frame: Int32Array) => number {
+  const variables = [FATE, ...watched];
+  const seen = new Tuples(variables.length);
+  const payoffs: number[] = [];
+  let payoff: number | undefined;
+  const viewer = new Interpreter(program, {
+    roll: () => 0,
+    count: (_, wholes) => (payoff = observe(query, wholes)?.value),
+  });
+  const view = (id: number) => {
+    payoff = undefined;
+    seen.copyTo(id, viewer.frame, variables);
+    viewer.run(query.view);
+    return payoff ?? refuseRecord(query);
+  };
+  return (frame) => {
+    const id = seen.add(frame, variables);
+    return (payoffs[id] ??= view(id));
+  };
+}
+
+function refuseRecord({ question, population: { records } }: LoweredQuestion): never {
+  return refuse(
+    `An aim counts all souls, and some do not record \`${records.join("` and `")}\` in life ${question.horizon}.`,
+    question.subject.place,
+    `\`total(${records[0]})\` adds it up over the lives, and counts every soul. For the latest value, keep it in \`state\`.`,
+  );
+}

@@ -1,0 +1,91 @@
+import type { DecisionSite, Kind, Symbols } from "../../lower/symbols.js";
+import type { Value } from "../../program/program.js";
+import { type Process, type Stop } from "../process.js";
+import type { Solution } from "../solution.js";
+
+/** What a rule of thumb can say to do. `allBut` leaves `keep` of a feature. */
+export type Action =
+  | { take: "usual" | "most" | "least" }
+  | { take: "option"; value: number }
+  | { take: "allBut"; feature: number; keep: number };
+
+export interface Feature {
+  text: string;
+  kind: Kind;
+}
+
+/** One decision in a process, with the states of all the places where it is written out. */
+export class Decision {
+  readonly states: number[] = [];
+  /** The names in scope whose values every one of its states holds. */
+  readonly features: Feature[];
+  readonly site: DecisionSite;
+  /** For each of its stops, where each feature is: a place among the stop's keys, or a fixed number. */
+  private readonly sources = new Map<Stop, ({ item: number } | { fixed: number })[]>();
+
+  constructor(
+    private readonly process: Process,
+    stops: Stop[],
+    symbols: Symbols,
+  ) {
+    const siteOf = (stop: Stop) => symbols.decisions.get(stop.point!.decision!.id)!;
+    const sourceOf = (stop: Stop, text: string) => {
+      const value: Value | undefined = siteOf(stop).scope.find((name) => name.text === text)?.value;
+      if (value?.op === "const") return { fixed: value.value };
+      const item = value?.op === "read" ? stop.keys.indexOf(value.variable) : -1;
+      if (item < 0) return undefined;
+      // A record that is 0 may not have been made yet, and to read it then is an error.
+      const [low, high] = stop.states.rangeOf(item);
+      const isRecord = process.objective.whole.variables[stop.keys[item]!]!.origin === "record";
+      return isRecord && low <= 0 && high >= 0 ? undefined : { item };
+    };
+    this.site = siteOf(stops[0]!);
+    this.features = this.site.scope.filter(({ text }) => stops.every((stop) => sourceOf(stop, text)));
+    for (const stop of stops)
+      this.sources.set(
+        stop,
+        this.features.map(({ text }) => sourceOf(stop, text)!),
+      );
+    const isOwn = process.stops.map((stop) => this.sources.has(stop));
+    for (let state = 0; state < process.size; state++) if (isOwn[process.stopOf[state]!]) this.states.push(state);
+  }
+
+  featuresAt(state: number): number[] {
+    const stop = this.process.stops[this.process.stopOf[state]!]!;
+    const at = this.process.rowOf[state]! * stop.keys.length;
+    return this.sources
+      .get(stop)!
+      .map((source) => ("fixed" in source ? source.fixed : stop.states.data[at + source.item]!));
+  }
+
+  /** The move that an action comes to, with a stand-in if it is not open. */
+  moveFor(action: Action, state: number, features: number[], { usual }: Solution): number {
+    const { options, moves } = this.process;
+    const first = moves.begin[state]!;
+    if (action.take === "usual") return usual.moveAt(state) ?? first;
+    const wanted = wantedBy(action, features);
+    let nearest = first;
+    for (let move = first; move < moves.end[state]!; move++) {
+      if (options[move] === wanted) return move;
+      if (Math.abs(options[move]! - wanted) < Math.abs(options[nearest]! - wanted)) nearest = move;
+    }
+    return this.site.kind.is === "choice" ? first : nearest;
+  }
+}
+
+function wantedBy(action: Action, features: number[]): number {
+  if (action.take === "option") return action.value;
+  if (action.take === "allBut") return features[action.feature]! - action.keep;
+  return action.take === "most" ? 2 ** 32 : -(2 ** 32);
+}
+
+/** The decisions that some way of playing comes to, by their keys. */
+export function decisionsIn(process: Process, symbols: Symbols): Map<string, Decision> {
+  const stops = new Map<string, Stop[]>();
+  for (const stop of process.stops) {
+    if (!stop.point?.decision || stop.states.size === 0) continue;
+    const { key } = symbols.decisions.get(stop.point.decision.id)!.statement.name;
+    stops.set(key, [...(stops.get(key) ?? []), stop]);
+  }
+  return new Map([...stops].map(([key, some]) => [key, new Decision(process, some, symbols)]));
+}
