@@ -1,4 +1,5 @@
 import { BardoError, bundledNames, type Page, report, sayPercent, writeSite } from "bardo";
+import { bestPlay } from "./best-play.js";
 import { rolledSoFar } from "./dice.js";
 import { ka } from "./ka.js";
 import { levels } from "./levels.js";
@@ -7,7 +8,7 @@ import { survival } from "./survival.js";
 import { zombies } from "./zombies.js";
 
 const folder = process.argv[2] ?? "reports";
-const makers = [survival, zombies, levels, ka, readings, ...bundledNames().map((name) => () => report(name))];
+const makers = [survival, zombies, levels, ka, bestPlay, readings, ...bundledNames().map((name) => () => report(name))];
 
 try {
   const pages: Page[] = [];

@@ -83,6 +83,7 @@ function benchCommands(folder: string): void {
     ],
     ["tune nephilim", ["tune", "nephilim", "chance(spent) after 8 is 10%", "--over", "start_ka", "--over", "ka_loss"]],
     ["compare vats", ["compare", "vats", "vats@campaign", "--lives", "5"]],
+    ["play nephilim", ["play", "nephilim", "lowest chance(spent) after 8"]],
     ["lint vats", ["lint", "vats"]],
     ["lint nephilim", ["lint", "nephilim"]],
     ["check, all three systems", ["check", "bushes", "vats", "nephilim"]],

@@ -1,12 +1,14 @@
 import { cpus } from "node:os";
 import { benchBreadth } from "./breadth.js";
 import { benchNotebook } from "./notebook.js";
+import { benchPlaying } from "./playing.js";
 import { benchSimulating } from "./simulating.js";
 import { benchSolving } from "./solving.js";
 
 const PARTS: Record<string, () => void | Promise<void>> = {
   simulating: benchSimulating,
   solving: benchSolving,
+  playing: benchPlaying,
   breadth: benchBreadth,
   notebook: benchNotebook,
 };

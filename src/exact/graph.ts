@@ -38,6 +38,8 @@ export interface MergePoint {
   /** Where the outcome of the roll may change, if its exact value does not matter. */
   thresholds: number[] | undefined;
   next: Node | undefined;
+  /** For whoever walks the graph to number it by. */
+  number: number;
 }
 
 export interface Loop {
@@ -107,6 +109,7 @@ export class Graph {
       roll,
       decision: undefined,
       thresholds: undefined,
+      number: 0,
       next,
     };
   }

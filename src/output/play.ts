@@ -66,8 +66,10 @@ function sayAdvice(advice: Advice): string {
       return typeof advice.value === "boolean"
         ? sayOption(advice.value)
         : `${typeof advice.value === "number" ? "take" : "pick"} ${advice.value}`;
+    case "upTo":
+      return `take ${advice.level} minus ${advice.name} (as near as is allowed)`;
     case "allBut": {
-      const { name, keep } = advice;
+      const { name, level: keep } = advice;
       const amount =
         keep === 0 ? `as many as ${name}` : keep > 0 ? `all but ${keep} of ${name}` : `${-keep} more than ${name}`;
       return `take ${amount} (as near as is allowed)`;
@@ -83,7 +85,10 @@ function sayCases(cases: ThumbCase[]): string {
     if (groups.at(-1)?.advice !== said) groups.push({ advice: said, ifs: [] });
     groups.at(-1)!.ifs.push(tests.map(sayTest).join(" and "));
   }
-  if (groups.length === 1) return `Always ${groups[0]!.advice}.`;
+  const { advice: last } = cases.at(-1)!;
+  if (groups.length === 1 && last.take === "option" && typeof last.value === "boolean")
+    return last.value ? "Always." : "Never.";
+  if (groups.length === 1) return last.take === "usual" ? "Do as usual." : `Always ${groups[0]!.advice}.`;
   const sentences = groups.map(({ advice, ifs }, index) => {
     const when = index < groups.length - 1 ? ` if ${ifs.join(", or if ")}` : "";
     return `${index > 0 ? `Otherwise ${advice}` : capital(advice)}${when}.`;
@@ -108,6 +113,7 @@ const isSame = (a: Worth, b: Worth) => numberIn(a) === numberIn(b) || Math.abs(n
 function sayShare(worth: Worth, { usual, best }: BestPlay): string | undefined {
   const share = (numberIn(worth) - numberIn(usual)) / (numberIn(best) - numberIn(usual));
   if (isSame(usual, best) || !Number.isFinite(share) || !Number.isFinite(numberIn(best))) return undefined;
+  if (share > 0.9995 && !isSame(worth, best)) return "nearly all that best play gains over usual play";
   if (isSame(worth, best)) return "all that best play gains over usual play";
   return `${isSame(worth, usual) ? "none" : sayPercent(share)} of what best play gains over usual play`;
 }

@@ -15,8 +15,8 @@ import { Tuples } from "../program/tuples.js";
 import { type Objective, payoffOf } from "./objective.js";
 import { DONE, type Process, START, type Stop } from "./process.js";
 
-function doubled<List extends Int32Array | Float64Array | Uint8Array>(list: List): List {
-  const longer = new (list.constructor as new (length: number) => List)(2 * list.length);
+function grown<List extends Int32Array | Float64Array | Uint8Array>(list: List): List {
+  const longer = new (list.constructor as new (length: number) => List)(4 * list.length);
   longer.set(list);
   return longer;
 }
@@ -29,10 +29,9 @@ interface Explored extends Stop {
   addMoves: (state: number) => void;
 }
 
-/** Lists every state that some way of playing can reach, breadth first. */
+/** Lists every state that some way of playing can reach. */
 class Explorer {
   readonly stops: Explored[] = [];
-  private readonly atPoint = new Map<MergePoint, Explored>();
   private readonly loopAt = new Map<MergePoint, StepOf<"loop">>();
   private readonly budget = new Budget(BUDGETS.play);
   private readonly dice = contextFor(DOUBLES, this.budget).dice;
@@ -42,16 +41,17 @@ class Explorer {
   private readonly slopes: Float64Array;
   private readonly lifeStart: Explored;
   private readonly setupEnd: MergePoint;
-  private readonly lifeEnd: MergePoint;
   /** What the latest `follow` added to the aim. */
   private gain = 0;
+  private readonly gains = { least: 0, most: 0 };
 
   private size = START + 1;
   private stopOf = new Int32Array(64);
   private rowOf = new Int32Array(64);
   private isChance = new Uint8Array(64);
   private amounts = new Float64Array(64);
-  private first = new Int32Array(64);
+  private begin = new Int32Array(64);
+  private end = new Int32Array(64);
   private moves = 0;
   private to = new Int32Array(64);
   private weights = new Float64Array(64);
@@ -68,7 +68,6 @@ class Explorer {
     this.sums = Int32Array.from(summed);
     this.slopes = Float64Array.from(sums.values());
     this.setupEnd = setup.exit;
-    this.lifeEnd = life.exit;
 
     const begin = this.addStop(undefined, [], undefined);
     begin.states.add([], []);
@@ -88,20 +87,27 @@ class Explorer {
     // A strategy is looked up by true values, so a die that a player could see is not lumped into bands.
     const seen = this.stops.flatMap(({ point, keys }) => (point?.decision ? keys : []));
     const bandsOf = thresholdsOf([...setup.steps, ...life.steps, ...program.after], [...results, ...seen]);
-    for (const [point, stop] of this.atPoint)
-      stop.addMoves = point.roll ? this.rolling(point, stop, bandsOf(point.roll.variable)) : this.deciding(point, stop);
+    for (const stop of this.stops) {
+      const { point } = stop;
+      if (point)
+        stop.addMoves = point.roll
+          ? this.rolling(point, stop, bandsOf(point.roll.variable))
+          : this.deciding(point, stop);
+    }
   }
 
   explore(): Process {
-    for (let state = START; state < this.size; state++) {
-      const stop = this.stops[this.stopOf[state]!]!;
-      this.first[state] = this.moves;
-      this.restore(stop, state);
-      stop.addMoves(state);
+    // One life is finished before the next is begun, so that states which lead to one another lie together in memory.
+    const lifeStarts = [START];
+    let next = START + 1;
+    for (const start of lifeStarts) {
+      this.addMovesOf(start);
+      for (; next < this.size; next++)
+        if (this.stopOf[next] === this.lifeStart.index) lifeStarts.push(next);
+        else this.addMovesOf(next);
     }
-    const { size, objective, stops, stopOf, rowOf, isChance, amounts, weights, options, first, to } = this;
-    first[size] = this.moves;
-    const moves = { begin: first.subarray(0, size), end: first.subarray(1, size + 1), to };
+    const { size, objective, stops, stopOf, rowOf, isChance, amounts, weights, options, to, gains } = this;
+    const moves = { begin: this.begin.subarray(0, size), end: this.end.subarray(0, size), to };
     return {
       objective,
       size,
@@ -113,8 +119,17 @@ class Explorer {
       moves,
       weights,
       options,
+      gains,
       components: componentsOf(moves),
     };
+  }
+
+  private addMovesOf(state: number): void {
+    const stop = this.stops[this.stopOf[state]!]!;
+    this.begin[state] = this.moves;
+    this.restore(stop, state);
+    stop.addMoves(state);
+    this.end[state] = this.moves;
   }
 
   private addStop(point: MergePoint | undefined, keys: Variable[], loop: Stop["loop"]): Explored {
@@ -139,7 +154,7 @@ class Explorer {
         this.addStops(point.body, point.step);
       } else if (point.roll || point.decision) {
         const keys = point.live.filter((variable) => variable !== FATE);
-        this.atPoint.set(point, this.addStop(point, keys, loop));
+        point.number = this.addStop(point, keys, loop).index;
       }
     }
   }
@@ -203,9 +218,9 @@ class Explorer {
 
   private addMove(to: number, weight: number, option = 0): void {
     if (this.moves === this.to.length) {
-      this.to = doubled(this.to);
-      this.weights = doubled(this.weights);
-      this.options = doubled(this.options);
+      this.to = grown(this.to);
+      this.weights = grown(this.weights);
+      this.options = grown(this.options);
     }
     if (this.moves === LIMITS.playMoves) throw new OverBudget();
     this.to[this.moves] = to;
@@ -219,13 +234,14 @@ class Explorer {
     const row = stop.states.add(this.frame, stop.keys);
     if (row < known) return stop.numbers[row]!;
     if (this.size === LIMITS.playStates || stop.states.data.length > 4 * LIMITS.playMoves) throw new OverBudget();
-    if (row === stop.numbers.length) stop.numbers = doubled(stop.numbers);
+    if (row === stop.numbers.length) stop.numbers = grown(stop.numbers);
     if (this.size + 1 === this.stopOf.length) {
-      this.stopOf = doubled(this.stopOf);
-      this.rowOf = doubled(this.rowOf);
-      this.isChance = doubled(this.isChance);
-      this.amounts = doubled(this.amounts);
-      this.first = doubled(this.first);
+      this.stopOf = grown(this.stopOf);
+      this.rowOf = grown(this.rowOf);
+      this.isChance = grown(this.isChance);
+      this.amounts = grown(this.amounts);
+      this.begin = grown(this.begin);
+      this.end = grown(this.end);
     }
     this.stopOf[this.size] = stop.index;
     this.rowOf[this.size] = row;
@@ -258,9 +274,10 @@ class Explorer {
     if (passes > 8) this.budget.spend(passes);
     this.gain = 0;
     for (let item = 0; item < sums.length; item++) this.gain += slopes[item]! * frame[sums[item]!]!;
-    return node === this.lifeEnd || node === this.setupEnd
-      ? this.betweenLives(node)
-      : this.stateAt(this.atPoint.get(node)!);
+    const state = node.next ? this.stateAt(this.stops[node.number]!) : this.betweenLives(node);
+    if (this.gain < this.gains.least) this.gains.least = this.gain;
+    if (this.gain > this.gains.most) this.gains.most = this.gain;
+    return state;
   }
 
   private betweenLives(end: MergePoint): number {

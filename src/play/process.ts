@@ -43,6 +43,8 @@ export interface Process {
   weights: Float64Array;
   /** For each move of a decision: the option. */
   options: Int32Array;
+  /** The least and the most that any one move adds, counting 0. */
+  gains: { least: number; most: number };
   components: Components;
 }
 

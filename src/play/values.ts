@@ -28,16 +28,7 @@ export class Values {
   ) {
     this.of = new Float64Array(process.size);
     this.policy = moves.begin.slice();
-    let least = 0;
-    let most = 0;
-    for (let state = 0; state < process.size; state++)
-      for (let move = moves.begin[state]!; move < moves.end[state]!; move++) {
-        const gain = this.gainOf(state, move);
-        if (gain < least) least = gain;
-        if (gain > most) most = gain;
-        if (process.isChance[state]) break;
-      }
-    this.noise = 1e-14 * Math.min(-least, most);
+    this.noise = 1e-14 * Math.min(-process.gains.least, process.gains.most);
   }
 
   /** What a move adds at once. For dice, that is the average over all their moves. */

@@ -27,6 +27,7 @@ import { type Outline, outlineOf } from "../system/outline.js";
 import type { System } from "../system/system.js";
 import { grouped } from "../text/numbers.js";
 import { sayLives } from "../text/words.js";
+import { choiceBlocks } from "./choices.js";
 import { headlines } from "./headlines.js";
 import { baseName, speaksOfAssuming } from "./listing.js";
 import type { Block, Page } from "./page.js";
@@ -155,6 +156,7 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
           beyond(outline.records, MOST.records),
         ],
       },
+      { heading: "Choices", blocks: choiceBlocks(system, outline, found.lives) },
       { heading: "Settings", blocks: await settingBlocks(system, found, outline, forEachValue) },
       { heading: "Variants", blocks: await variantBlocks(system, found, outline, forEachValue) },
       {

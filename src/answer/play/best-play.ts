@@ -22,7 +22,7 @@ export interface DecisionAdvice extends Labelled {
   matters: boolean;
   /** Whether best play ever comes to it. */
   isMet: boolean;
-  /** Options that are open at some point of best play, and yet never taken. */
+  /** Options that are open at some point of best play, and yet never as good as another. */
   neverTaken: (number | string | boolean)[];
 }
 
@@ -62,8 +62,10 @@ function usageOf(decision: Decision, solution: Solution, visits: Float64Array, {
   const untaken = new Set<number>();
   for (const state of met)
     for (let move = moves.begin[state]!; move < moves.end[state]!; move++) untaken.add(options[move]!);
-  for (const state of met) untaken.delete(options[solution.moveAt(state)]!);
   const { values } = solution;
+  for (const state of met)
+    for (const move of values.forced.has(state) ? [solution.moveAt(state)] : solution.bestMoves(state))
+      untaken.delete(options[move]!);
   const differs = (state: number) =>
     solution.bestMoves(state).length < moves.end[state]! - moves.begin[state]! ||
     (values.forced.has(state) && moves.end[state]! - moves.begin[state]! > 1);

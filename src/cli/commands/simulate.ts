@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { simulate } from "../../index.js";
 import { load } from "../../node/load.js";
+import { sayPlay } from "../../output/numbers.js";
 import { tableAsText } from "../../output/table.js";
 import { tallyData, tallyTable } from "../../output/tally.js";
 import { printable } from "../../text/escape.js";
@@ -19,7 +20,7 @@ export function addSimulate(program: Command): void {
       const tally = await withProgress(options, (all) => simulate(system, all));
       const text = () =>
         [
-          `${printable(system.rules.title)}: ${grouped(tally.souls)} souls, seed ${tally.seed}, ${grouped(tally.rebirths)} rebirths in ${tally.seconds.toFixed(2)} s`,
+          `${printable(system.rules.title)}: ${grouped(tally.souls)} souls, seed ${tally.seed}${printable(sayPlay(tally))}, ${grouped(tally.rebirths)} rebirths in ${tally.seconds.toFixed(2)} s`,
           tableAsText(tallyTable(tally)),
           "Each column counts that life alone. A state is its mean among the souls alive after it, and a record its mean\namong those that made it; a choice is the commonest. --json and --format csv give every count.",
         ].join("\n\n");

@@ -3,11 +3,11 @@ import type { Value } from "../../program/program.js";
 import { type Process, type Stop } from "../process.js";
 import type { Solution } from "../solution.js";
 
-/** What a rule of thumb can say to do. `allBut` leaves `keep` of a feature. */
+/** What a rule of thumb can say to do. `allBut` takes what a feature has above `level`, and `upTo` what it lacks of it. */
 export type Action =
   | { take: "usual" | "most" | "least" }
   | { take: "option"; value: number }
-  | { take: "allBut"; feature: number; keep: number };
+  | { take: "allBut" | "upTo"; feature: number; level: number };
 
 export interface Feature {
   text: string;
@@ -75,7 +75,8 @@ export class Decision {
 
 function wantedBy(action: Action, features: number[]): number {
   if (action.take === "option") return action.value;
-  if (action.take === "allBut") return features[action.feature]! - action.keep;
+  if (action.take === "allBut") return features[action.feature]! - action.level;
+  if (action.take === "upTo") return action.level - features[action.feature]!;
   return action.take === "most" ? 2 ** 32 : -(2 ** 32);
 }
 

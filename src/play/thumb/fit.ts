@@ -8,8 +8,8 @@ import { fitTree, leafFor, type Sample, type Tree } from "./tree.js";
 // (Ross, Gordon and Bagnell, 2011). Each round is solved exactly, and the best is kept.
 
 const ROUNDS = 4;
-const MOST_SAMPLES = 2_500;
-const MOST_ACTIONS = { options: 12, allBut: 12 };
+const MOST_SAMPLES = 1_500;
+const MOST_ACTIONS = { options: 8, levels: 8 };
 /** A condition must earn this share of what best play gains. */
 const PRICE = 0.002;
 
@@ -47,24 +47,28 @@ function actionsFor(decision: Decision, best: Solution, states: number[], weight
   const options = listed.map((value): Action => ({ take: "option", value }));
   const usual: Action[] = decision.states.every((state) => best.usual.isKnownAt(state)) ? [{ take: "usual" }] : [];
   if (kind.is !== "number") return [...options, ...usual];
-  const reserves = decision.features.flatMap(({ kind: { is } }, feature) =>
-    is === "number"
-      ? taken.map(({ option, weight, features }): [string, number] => [
-          `${feature} ${features[feature]! - option}`,
-          option === 0 ? 0 : weight,
-        ])
-      : [],
-  );
-  const allBut = favourites(reserves, MOST_ACTIONS.allBut).map((pair): Action => {
-    const [feature, keep] = pair.split(" ").map(Number);
-    return { take: "allBut", feature: feature!, keep: keep! };
-  });
+  const levelled = (take: "allBut" | "upTo", sign: number) => {
+    const votes = decision.features.flatMap(({ kind: { is } }, feature) =>
+      taken
+        .filter(({ option }) => is === "number" && option !== 0)
+        .map(({ option, weight, features }): [number, number] => [
+          (features[feature]! + sign * option) * decision.features.length + feature,
+          weight,
+        ]),
+    );
+    return favourites(votes, MOST_ACTIONS.levels).map((vote): Action => {
+      const level = Math.floor(vote / decision.features.length);
+      return { take, feature: vote - level * decision.features.length, level };
+    });
+  };
+  const none: Action[] = listed.includes(0) ? [{ take: "option", value: 0 }] : [];
   return [
-    ...options.filter((one) => "value" in one && one.value === 0),
+    ...none,
     { take: "most" },
     ...options,
     { take: "least" },
-    ...allBut,
+    ...levelled("allBut", -1),
+    ...levelled("upTo", 1),
     ...usual,
   ];
 }

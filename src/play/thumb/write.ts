@@ -16,7 +16,7 @@ export interface Test {
 export type Advice =
   | { take: "usual" | "most" | "least" }
   | { take: "option"; value: number | string | boolean }
-  | { take: "allBut"; name: string; keep: number };
+  | { take: "allBut" | "upTo"; name: string; level: number };
 
 /** The first case whose tests all hold is the one to follow. The last has none. */
 export interface ThumbCase {
@@ -28,15 +28,19 @@ type Branching = Advice | { test: Test; opposite: Test; yes: Branching; no: Bran
 
 const printTest = ({ name, is, value }: Test) =>
   typeof value === "boolean" ? `${value ? "" : "not "}${name}` : `${name} ${is} ${value}`;
+/** A later bound on the same side of a name is always the tighter one. */
+const isOtherThan = (later: Test) => (test: Test) =>
+  test.name !== later.name || test.is !== later.is || test.is === "!=";
 const isAnswer = (part: Branching, answer: boolean) => "value" in part && part.value === answer;
 
 /** Text, and how loosely it is bound: 0 for a sum or less, then `and`, `or` and `if`. */
 type Printed = { text: string; looseness: number };
 const within = ({ text, looseness }: Printed, most: number) => (looseness > most ? `(${text})` : text);
-const asTyped = ({ kind, place, ...rest }: Expression): Printed => ({
-  text: textAt(place),
-  looseness: kind === "conditional" || ("operator" in rest && ["and", "or"].includes(rest.operator)) ? 3 : 0,
-});
+function asTyped(expression: Expression): Printed {
+  const isLoose =
+    expression.kind === "conditional" || (expression.kind === "binary" && ["and", "or"].includes(expression.operator));
+  return { text: textAt(expression.place), looseness: isLoose ? 3 : 0 };
+}
 
 export class ThumbWriter {
   private readonly root: Branching;
@@ -55,7 +59,9 @@ export class ThumbWriter {
 
   get cases(): ThumbCase[] {
     const list = (part: Branching, tests: Test[]): ThumbCase[] =>
-      "test" in part ? [...list(part.yes, [...tests, part.test]), ...list(part.no, tests)] : [{ tests, advice: part }];
+      "test" in part
+        ? [...list(part.yes, [...tests.filter(isOtherThan(part.test)), part.test]), ...list(part.no, tests)]
+        : [{ tests, advice: part }];
     return list(this.root, []);
   }
 
@@ -92,8 +98,8 @@ export class ThumbWriter {
   private advice(action: Action): Advice {
     const { site, features } = this.decision;
     if (action.take === "option") return { take: "option", value: shownOption(this.symbols, site.kind, action.value) };
-    return action.take === "allBut"
-      ? { take: "allBut", name: features[action.feature]!.text, keep: action.keep }
+    return "feature" in action
+      ? { take: action.take, name: features[action.feature]!.text, level: action.level }
       : action;
   }
 
@@ -117,8 +123,10 @@ export class ThumbWriter {
         return plain(String(advice.value));
       case "allBut":
         return plain(
-          advice.keep === 0 ? advice.name : `${advice.name} ${advice.keep > 0 ? "-" : "+"} ${Math.abs(advice.keep)}`,
+          advice.level === 0 ? advice.name : `${advice.name} ${advice.level > 0 ? "-" : "+"} ${Math.abs(advice.level)}`,
         );
+      case "upTo":
+        return plain(`${advice.level} - ${advice.name}`);
       case "most":
       case "least": {
         const ends = options.map(({ from, to = from }) => asTyped(advice.take === "most" ? to : from));

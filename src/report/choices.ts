@@ -1,0 +1,56 @@
+import { bestPlay } from "../answer/play/best-play.js";
+import { mentionOf, printQuestion, questionOf } from "../language/build-question.js";
+import { BardoError } from "../language/diagnostic.js";
+import { aimUnder } from "../language/settings.js";
+import { decisionsOf, type Question } from "../language/syntax.js";
+import { withoutEmptyColumns } from "../output/answers.js";
+import { thumbsTable, waysTable, wordPlay } from "../output/play.js";
+import type { Outline } from "../system/outline.js";
+import type { System } from "../system/system.js";
+import type { Block } from "./page.js";
+
+const MOST_AIMS = 2;
+
+/** The aim in force, and those that the rules themselves name. Failing any, it is to stay alive. */
+function aimsOf({ rules, changes }: System, outline: Outline, lives: number): Question[] {
+  const named = [
+    aimUnder(rules, changes),
+    ...[...rules.variants.values()].map(({ aim }) => aim),
+    ...rules.expectations.map(({ question }) =>
+      question.seeks && question.changes.length === 0 ? question : undefined,
+    ),
+  ].filter((aim) => aim !== undefined);
+  if (named.length > 0 || outline.fates.length === 0) return [...new Map(named.map((aim) => [aim.text, aim])).values()];
+  const survive: Question = { ...questionOf("chance", { subject: mentionOf("alive") }, lives), seeks: "highest" };
+  return [{ ...survive, text: printQuestion(survive) }];
+}
+
+function aimBlocks(system: System, aim: Question): Block[] {
+  try {
+    const play = wordPlay(bestPlay(system, aim));
+    return [
+      { caption: `Playing for ${aim.text}`, table: waysTable(play), note: `${play.verdict} Every figure is exact.` },
+      { caption: `How to play for ${aim.text}`, table: { ...thumbsTable(play), right: [] } },
+    ];
+  } catch (error) {
+    if (!(error instanceof BardoError)) throw error;
+    return [{ flag: "Best play could not be worked out", text: error.diagnostics[0]!.message }];
+  }
+}
+
+/** A report's section on what players choose. It is empty for rules with no decision. */
+export function choiceBlocks(system: System, outline: Outline, lives: number): Block[] {
+  if (decisionsOf(system.rules).length === 0) return [];
+  const played = aimUnder(system.rules, system.changes);
+  const rows = outline.decisions.map(({ name, label, usually }) => [name, label === name ? "" : label, usually]);
+  return [
+    `Players make choices under these rules. The rest of this page follows ${played ? `best play for ${played.text}` : "usual play"}, but for any variant that says otherwise.`,
+    {
+      caption: "What is chosen",
+      table: { ...withoutEmptyColumns({ head: ["Decision", "Meaning", "Usually"], rows }), right: [] },
+    },
+    ...aimsOf(system, outline, lives)
+      .slice(0, MOST_AIMS)
+      .flatMap((aim) => aimBlocks(system, aim)),
+  ];
+}
