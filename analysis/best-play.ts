@@ -21,7 +21,7 @@ const DICE = ["d6", "d8", "d10", "2d6"];
 const EXACT = { method: "exact", fractions: false } as const;
 const SURVIVE = `lowest chance(spent) after ${LIVES}`;
 /** A trade-off takes a dozen solves, so it looks less far ahead. */
-const TRADE_LIVES = 4;
+const TRADE_LIVES = 3;
 const HOARD_LIVES = 12;
 const HOARDING = { ka_share: 100, spells_per_life: 0, try_to_stay: false };
 

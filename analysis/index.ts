@@ -1,14 +1,27 @@
 import { BardoError, bundledNames, type Page, report, sayPercent, writeSite } from "bardo";
-import { bestPlay } from "./best-play.js";
+import { Piscina } from "piscina";
 import { rolledSoFar } from "./dice.js";
 import { ka } from "./ka.js";
 import { levels } from "./levels.js";
 import { readings } from "./readings.js";
+import type { SolvedPage } from "./solving.js";
 import { survival } from "./survival.js";
 import { zombies } from "./zombies.js";
 
 const folder = process.argv[2] ?? "reports";
-const makers = [survival, zombies, levels, ka, bestPlay, readings, ...bundledNames().map((name) => () => report(name))];
+const solver = new Piscina<SolvedPage, Page>({ filename: new URL("solving.js", import.meta.url).href, maxThreads: 2 });
+const solving = Promise.all([solver.run("best-play"), solver.run("nephilim")]);
+const reportOn = async (name: string) => (name === "nephilim" ? (await solving)[1] : report(name));
+const bestPlay = async () => (await solving)[0];
+const makers = [
+  survival,
+  zombies,
+  levels,
+  ka,
+  readings,
+  bestPlay,
+  ...bundledNames().map((name) => () => reportOn(name)),
+];
 
 try {
   const pages: Page[] = [];

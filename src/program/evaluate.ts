@@ -78,7 +78,8 @@ export function evaluator(value: Value): Evaluator {
   const operate = OPERATIONS[op];
   if (fault)
     return (frame) => {
-      const [left, right] = [a(frame), b(frame)];
+      const left = a(frame);
+      const right = b(frame);
       const result = operate(left, right);
       if ((result | 0) !== result) throw new RollError(fault, [left, right]);
       return result | 0;

@@ -1,8 +1,9 @@
+import { BUDGETS } from "../../exact/costs.js";
 import { BardoError, refuse, textAt } from "../../language/diagnostic.js";
 import { decisionsOf, labelled, type Labelled, type Question } from "../../language/syntax.js";
 import { type Lowered, shownOption } from "../../lower/symbols.js";
 import { playedAsUsual } from "../../play/objective.js";
-import { signOf, solveAim } from "../../play/played.js";
+import { playedFor, signOf, solveAim } from "../../play/played.js";
 import { Solution } from "../../play/solution.js";
 import { type Decision, decisionsIn } from "../../play/thumb/decision.js";
 import { fitThumbs } from "../../play/thumb/fit.js";
@@ -38,6 +39,13 @@ export interface BestPlay {
 
 const usualWorth = (lowered: Lowered, aim: Question) =>
   worthUnder({ ...lowered, program: playedAsUsual(lowered) }, aim);
+
+/** Rounding hides whether a chance next to 1 is a certainty, so the rules as they are then played are asked. */
+function solvedWorth(lowered: Lowered, aim: Question, solution: Solution): Worth {
+  const worth = worthOf(solution.value, aim);
+  const proved = worth.low === undefined ? undefined : worthUnder(playedFor(lowered, aim, solution), aim, BUDGETS.auto);
+  return typeof proved?.value === "number" ? proved : worth;
+}
 
 /** For a figure that is only an aside, and may need more of the rules than best play does. */
 function unlessRefused(work: () => Worth): Worth {
@@ -91,9 +99,9 @@ export function bestPlay(system: System, aim: Question): BestPlay {
   const lowered = lowerSystem(system, aim.changes);
   const solution = solveAim(lowered, aim);
   const usual = usualWorth(lowered, aim);
-  const best = solution ? worthOf(solution.value) : usual;
+  const best = solution ? solvedWorth(lowered, aim, solution) : usual;
   const worst = solution
-    ? worthOf(new Solution(solution.process, solution.usual, signOf(aim) > 0 ? -1 : 1).value)
+    ? solvedWorth(lowered, aim, new Solution(solution.process, solution.usual, signOf(aim) > 0 ? -1 : 1))
     : usual;
 
   const solved = solution?.value === undefined ? undefined : solution;
@@ -116,7 +124,7 @@ export function bestPlay(system: System, aim: Question): BestPlay {
   const alone = (key: string) => {
     if (statements.length === 1 || !solution) return best;
     const only = solveAim(lowered, aim, ({ statement }) => statement.name.key !== key);
-    return only ? worthOf(only.value) : usual;
+    return only ? worthOf(only.value, aim) : usual;
   };
   const advice = statements.map(({ name: { key }, usually }): DecisionAdvice => ({
     ...labelled(rules.names.get(key)!),

@@ -11,7 +11,7 @@ import { worthUnder } from "./worth.js";
 
 const MOST_CORNERS = 12;
 /** At each end, the other aim only breaks ties. */
-const SLIGHT = 1e-9;
+const SLIGHT = 1e-7;
 
 export interface TradePoint {
   aim: number;
