@@ -11,16 +11,14 @@ import type { Block } from "./page.js";
 
 const MOST_AIMS = 2;
 
-/** The aim in force, and those that the rules themselves name. Failing any, it is to stay alive. */
+/** The aim in force and those of the variants; or else the first that is claimed; or else to stay alive. */
 function aimsOf({ rules, changes }: System, outline: Outline, lives: number): Question[] {
-  const named = [
-    aimUnder(rules, changes),
-    ...[...rules.variants.values()].map(({ aim }) => aim),
-    ...rules.expectations.map(({ question }) =>
-      question.seeks && question.changes.length === 0 ? question : undefined,
-    ),
-  ].filter((aim) => aim !== undefined);
-  if (named.length > 0 || outline.fates.length === 0) return [...new Map(named.map((aim) => [aim.text, aim])).values()];
+  const played = [aimUnder(rules, changes), ...[...rules.variants.values()].map(({ aim }) => aim)].filter(
+    (aim) => aim !== undefined,
+  );
+  if (played.length > 0) return [...new Map(played.map((aim) => [aim.text, aim])).values()];
+  const claimed = rules.expectations.find(({ question }) => question.seeks && question.changes.length === 0);
+  if (claimed || outline.fates.length === 0) return claimed ? [claimed.question] : [];
   const survive: Question = { ...questionOf("chance", { subject: mentionOf("alive") }, lives), seeks: "highest" };
   return [{ ...survive, text: printQuestion(survive) }];
 }

@@ -35,10 +35,12 @@ export function rulesAsHtml({ text }: Source): string {
 
 function lifeAsHtml(life: StoryLife, file: string): string {
   const { events } = life;
-  const told = events.filter((event) => event.kind === "mark" || event.kind === "record" || event.kind === "end");
+  const told = events.filter(
+    (event) => event.kind === "mark" || event.kind === "record" || event.kind === "choose" || event.kind === "end",
+  );
   const happenings = told
     .slice(0, MOST.happenings)
-    .map((event) => `${event.label || event.name}${event.kind === "record" ? `: ${event.value}` : ""}.`);
+    .map((event) => `${event.label || event.name}${"value" in event ? `: ${event.value}` : ""}.`);
   const rolls = events.filter(({ kind }) => kind === "dice").slice(0, MOST.happenings);
   if (told.length === 0) happenings.push(...rolls.map((event) => `${sayEvent(event)}.`));
   const rows = events

@@ -30,6 +30,7 @@ const FORMS: Record<string, [detail: string, template: string]> = {
   let: ["roll once and name it", "let ${name} = ${d6}"],
   on: ["roll, and run the matching row", "on ${d6}:\n\t${1-3}: ${pass}"],
   mark: ["note that something happened", 'mark ${name} "${Label}"'],
+  choose: ["let the player decide", 'choose ${name} usually ${false} "${Label}"'],
   record: ["note a number", 'record ${name} = ${d6} "${Label}"'],
 };
 
@@ -48,7 +49,7 @@ function optionsAfter(before: string, locals: () => string[], known: RulesInfo["
   if (/\bend\s+$/i.test(before)) return named("fate");
   if (/\bmark\s+$/i.test(before)) return named("mark");
   if (/\brecord\s+$/i.test(before)) return named("record");
-  if (/\b(?:param|state|fate|table|def|variant|let|for)\s+$/i.test(before)) return [];
+  if (/\b(?:param|state|fate|table|def|variant|let|for|choose)\s+$/i.test(before)) return [];
   const values = [
     ...named("setting", "state", "mark", "record", "table", "def", "choice"),
     ...words([...BUILT_IN, ...OPERATOR_WORDS, "lives"]),
@@ -57,9 +58,13 @@ function optionsAfter(before: string, locals: () => string[], known: RulesInfo["
     return [
       ...values,
       ...named("fate", "variant"),
-      ...words([...STATISTICS, ..."alive total given after ever with within".split(" ")]),
+      ...words([...STATISTICS, ..."highest lowest alive total given after ever with within".split(" ")]),
     ];
-  return [...values, ...words(locals()), ...(/^\s+$|:\s*$/.test(before) ? openings(STATEMENT_WORDS) : [])];
+  return [
+    ...values,
+    ...words(locals()),
+    ...(/^\s+$|:\s*$/.test(before) ? openings([...STATEMENT_WORDS, "choose"]) : []),
+  ];
 }
 
 const STRINGS = new RegExp(QUOTED.source, "g");

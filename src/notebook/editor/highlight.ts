@@ -9,7 +9,13 @@ import { tags } from "@lezer/highlight";
 import { BUILT_IN, DECLARATION_WORDS, DICE, KEYWORDS, keyOf, QUOTED, STATISTICS, WORD } from "../../language/words.js";
 
 const KNOWN = new Set<string>([...BUILT_IN, ...STATISTICS, "total", "lives", "alive"]);
-const QUESTION_WORDS = new Set("given after ever with is within under over between".split(" "));
+/** Words that are not reserved, by the word that opens a line in which they count. */
+const WORDS_OF_LINE = new Map([
+  ["expect", "highest lowest given after ever with is within under over between".split(" ")],
+  ["play", "play highest lowest after ever".split(" ")],
+  ["choose", ["choose", "usually"]],
+  ["words", ["words"]],
+]);
 
 /** The language's own patterns are sticky, so they match in place. */
 function take(stream: StringStream, pattern: RegExp): string | undefined {
@@ -37,7 +43,8 @@ function token(stream: StringStream): string | null {
   }
   const key = keyOf(word);
   if (DECLARATION_WORDS.includes(key)) return "definitionKeyword";
-  if (KEYWORDS.has(key) || (QUESTION_WORDS.has(key) && /^expect\b/i.test(stream.string))) return "keyword";
+  const opening = /^\s*(\w+)\s+\p{L}/u.exec(stream.string)?.[1]!.toLowerCase();
+  if (KEYWORDS.has(key) || WORDS_OF_LINE.get(opening ?? "")?.includes(key)) return "keyword";
   return KNOWN.has(key) ? "variableName.standard" : null;
 }
 

@@ -110,7 +110,10 @@ export class ThumbWriter {
     if (isAnswer(part.yes, true) && isAnswer(part.no, false)) return { text: test, looseness: 0 };
     if (isAnswer(part.yes, true)) return { text: `${test} or ${within(no, 2)}`, looseness: 2 };
     if (isAnswer(part.yes, false)) return { text: `${printTest(part.opposite)} and ${within(no, 1)}`, looseness: 1 };
-    return { text: `${within(this.print(part.yes), 0)} if ${test} else ${no.text}`, looseness: 3 };
+    const yes = this.print(part.yes);
+    if (isAnswer(part.no, false)) return { text: `${test} and ${within(yes, 1)}`, looseness: 1 };
+    if (isAnswer(part.no, true)) return { text: `${printTest(part.opposite)} or ${within(yes, 2)}`, looseness: 2 };
+    return { text: `${within(yes, 0)} if ${test} else ${no.text}`, looseness: 3 };
   }
 
   private printAdvice(advice: Advice): Printed {
