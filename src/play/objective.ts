@@ -37,7 +37,10 @@ export interface Objective {
 export const hasDecision = (steps: Step[]): boolean => someStep(steps, (step) => step.do === "choose");
 
 /** The program with these decisions made as is usual. By default that is all of them. */
-export function playedAsUsual({ program, symbols }: Lowered, isUsual = (_: DecisionSite) => true): Program {
+export function playedAsUsual(
+  { program, symbols }: Lowered,
+  isUsual: (site: DecisionSite) => boolean = () => true,
+): Program {
   if (symbols.decisions.size === 0) return program;
   const settle = (step: Step) => {
     const site = step.do === "choose" && symbols.decisions.get(step.id)!;

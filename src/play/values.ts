@@ -54,7 +54,7 @@ export class Values {
 
   /** Whether `a` is more than `b`, by more than a tie. */
   beats(a: number, b: number): boolean {
-    return a > b && !(a - b <= this.noise + TIE * Math.min(Math.abs(a), Math.abs(b)));
+    return a > b && (a - b === Infinity || a - b > this.noise + TIE * Math.min(Math.abs(a), Math.abs(b)));
   }
 
   /** Whether a move is as good as any. */

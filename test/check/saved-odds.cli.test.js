@@ -3,17 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { check } from "../../src/index.js";
 import { bardo, folder, ROOT } from "../helpers.js";
+import { HOUSE } from "./helpers.js";
 
-const HOUSE = `param risk = 1 in 1..3
-variant harsh "Harsh":
-  risk = 2
-state hp = 10 "Hit points"
-fate zombie "Rises as a zombie"
-rebirth:
-  if d6 <= risk: end zombie
-  hp += 2d6 - 7
-  record wait = d4
-`;
 const ROLLED = { method: "simulate" };
 
 describe("saved odds", () => {

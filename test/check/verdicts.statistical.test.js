@@ -1,22 +1,13 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { check as checkSystems } from "../../src/check/check.js";
 import { ask, check, fromText, sayAnswer, tune } from "../../src/index.js";
-import { wordJudgement } from "../../src/output/claims.js";
 import { bardo, faultFile, folder } from "../helpers.js";
+import { judged, verdictOf } from "./helpers.js";
 
 const ROLLED = { method: "simulate" };
 const textOf = (name) => readFileSync(faultFile(name), "utf8").replace(/^expect.*\n/gm, "");
 const one = async (rules, question, options) => (await ask(fromText(rules), question, options))[0];
-
-async function judged(rules, claims, options) {
-  const system = fromText([rules, ...claims.map((claim) => `expect ${claim}`)].join("\n"));
-  return (await checkSystems([{ system, saved: { file: "a.odds.json" } }], options)).results[0].claims.map(
-    wordJudgement,
-  );
-}
-const verdictOf = async (rules, claim, options) => (await judged(rules, [claim], options))[0].verdict;
 
 describe("quantiles of the long run", () => {
   test("are solved, though the chain has no end", async () => {

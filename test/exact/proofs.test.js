@@ -1,18 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { check as checkSystems } from "../../src/check/check.js";
 import { ask, check, fromText } from "../../src/index.js";
-import { wordJudgement } from "../../src/output/claims.js";
 import { faultFile } from "../helpers.js";
+import { judged, verdictOf } from "../check/helpers.js";
 
 const one = async (rules, question, options) => (await ask(fromText(rules), question, options))[0];
-
-async function judged(rules, claims, options) {
-  const system = fromText([rules, ...claims.map((claim) => `expect ${claim}`)].join("\n"));
-  return (await checkSystems([{ system, saved: { file: "a.odds.json" } }], options)).results[0].claims.map(
-    wordJudgement,
-  );
-}
-const verdictOf = async (rules, claim, options) => (await judged(rules, [claim], options))[0].verdict;
 
 describe("0 and 100% mean impossible and certain", () => {
   test("so a 1 in 2 billion chance is neither", async () => {

@@ -3,17 +3,7 @@ import { join } from "node:path";
 import { DOMParser } from "linkedom";
 import { expect, test } from "vitest";
 import { bardo, folder } from "../helpers.js";
-
-const HOUSE = `param risk = 1 in 1..3
-variant harsh "Harsh":
-  risk = 2
-state hp = 10 "Hit points"
-fate zombie "Rises as a zombie"
-rebirth:
-  if d6 <= risk: end zombie
-  hp += 2d6 - 7
-  record wait = d4
-`;
+import { HOUSE } from "../check/helpers.js";
 
 test("nothing to check is an error", () => {
   expect(bardo(["check", "house.rules"], { cwd: folder({ "house.rules": HOUSE }) })).toMatchObject({

@@ -175,6 +175,12 @@ describe("best play", () => {
     await expect(one(rules, "highest mean(up) ever")).rejects.toThrow(/has no limit/);
   });
 
+  test("gaining for ever beats losing for ever", async () => {
+    const rules =
+      "state side = 0\nstate gold = 0\nrebirth:\n  if side == 0:\n    choose way in -1, 1 usually -1\n    side = way\n  gold += side";
+    expect(await fractionOf(rules, "mean(gold) after 5", { play: "highest mean(gold) ever" })).toBe("5");
+  });
+
   test("an error that only some play reaches is an error of the aim", async () => {
     const rules = "rebirth:\n  choose n in 0..2 usually 1\n  record share = 6 / n";
     expect(await fractionOf(rules, "mean(share)")).toBe("6");

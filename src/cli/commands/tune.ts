@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { tune, vary } from "../../index.js";
 import { textAt } from "../../language/diagnostic.js";
-import { applyChanges } from "../../language/settings.js";
+import { aimUnder, applyChanges } from "../../language/settings.js";
 import { load } from "../../node/load.js";
 import { tableAsText } from "../../output/table.js";
 import { printable } from "../../text/escape.js";
@@ -36,7 +36,9 @@ export function addTune(program: Command): void {
         [...applyChanges(rules, changes)].map(([key, { place }]) => [rules.names.get(key)!.name.text, textAt(place)]),
       );
       const notes = tuningNotes(tuning).map(printable).join("\n");
-      const variant = `The ${candidates[0]!.met ? "best" : "nearest"}, to paste into your rules:\n\n${tunedVariant(tuning, [...rules.variants.keys()], earlier)}`;
+      const aim = aimUnder(rules, changes);
+      const playing = aim ? `\n  play ${printable(aim.text)}` : "";
+      const variant = `The ${candidates[0]!.met ? "best" : "nearest"}, to paste into your rules:\n\n${tunedVariant(tuning, [...rules.variants.keys()], earlier)}${playing}`;
       const text = () => [tableAsText(tuningTable(tuning)), notes, variant].join("\n\n");
       const data = () =>
         settingsData(
