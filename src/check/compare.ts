@@ -3,6 +3,7 @@ import { ask } from "../answer/ask.js";
 import type { OddsOptions } from "../answer/odds.js";
 import { checkOptions } from "../answer/options.js";
 import { refuse } from "../language/diagnostic.js";
+import type { Play } from "../play/played.js";
 import { outlineOf } from "../system/outline.js";
 import type { System } from "../system/system.js";
 import { gapBetween, meansDiffer, measurementOf } from "./measurement.js";
@@ -22,6 +23,8 @@ export interface Comparison {
   unchanged: number;
   added: Metric[];
   removed: Metric[];
+  /** How each side's decisions were made, if it has any. */
+  plays: { from?: Play | undefined; to?: Play | undefined };
 }
 
 /** The chance that anything in a comparison is called real when it is noise. */
@@ -75,8 +78,9 @@ export async function compare(systems: readonly System[], options: OddsOptions =
       unchanged: 0,
       added: onlyIn(after, before),
       removed: onlyIn(before, after),
+      plays: { from: aliveIn(before).play, to: aliveIn(after).play },
     };
-    const survivalMove = Math.abs(aliveIn(before) - aliveIn(after));
+    const survivalMove = Math.abs(aliveIn(before).value! - aliveIn(after).value!);
     for (const [key, was] of before) {
       const now = after.get(key);
       if (!now) continue;
@@ -104,4 +108,4 @@ export async function compare(systems: readonly System[], options: OddsOptions =
   return comparisons;
 }
 
-const aliveIn = (measured: Map<string, Measured>): number => [...measured.values()][0]!.whole.value!;
+const aliveIn = (measured: Map<string, Measured>): Answer => [...measured.values()][0]!.whole;

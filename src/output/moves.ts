@@ -5,7 +5,7 @@ import type { Move } from "../check/moves.js";
 import { printable } from "../text/escape.js";
 import { sayLives } from "../text/words.js";
 import { wordAnswer, type WordedAnswer } from "./answers.js";
-import { sayNumber, sayPercent } from "./numbers.js";
+import { sayNumber, sayPercent, sayPlay } from "./numbers.js";
 import { saySubject } from "./subjects.js";
 
 // Moves and comparisons in words.
@@ -101,6 +101,7 @@ export function comparisonAsText({
   unchanged,
   added,
   removed,
+  plays,
 }: WordedComparison): string {
   const list = (opening: string, items: string[]) => (items.length > 0 ? [`${opening}: ${items.join("; ")}.`] : []);
   const lines = [
@@ -116,7 +117,8 @@ export function comparisonAsText({
       ? [`${unchanged} ${moves.length > 0 ? "other " : ""}figure${unchanged === 1 ? " is" : "s are"} the same.`]
       : []),
   ];
-  return [`From ${from} to ${to}, after ${sayLives(lives)}`, ...lines.map((line) => `  ${line}`)]
-    .map(printable)
-    .join("\n");
+  const [before, after] = [plays.from, plays.to].map((play) => sayPlay({ play }));
+  const sides =
+    before === after ? `From ${from} to ${to}${after}` : `From ${from}${before && `${before},`} to ${to}${after}`;
+  return [`${sides}, after ${sayLives(lives)}`, ...lines.map((line) => `  ${line}`)].map(printable).join("\n");
 }

@@ -20,7 +20,7 @@ import {
   type WordedAnswer,
 } from "./answers.js";
 import { remarksOf } from "./causes.js";
-import { sayCounted, sayFigure, sayMethod, sayPopulation } from "./numbers.js";
+import { sayCounted, sayFigure, sayMethod, sayPlay, sayPopulation } from "./numbers.js";
 import type { Table } from "./table.js";
 
 // The results of `sweep` and `tune`, in words and tables.
@@ -139,6 +139,9 @@ export function tuningNotes({ candidates, tried, space, skipped, confirmedWith }
     rolled
       ? `Picked by simulation, then confirmed on fresh dice: ${grouped(rolled.souls!)} souls, seed ${confirmedWith}, with 95% intervals.`
       : "The figures are exact.",
+    ...new Set(
+      answers.flatMap((answer) => (answer.play ? [`\`${answer.question}\` is${sayPlay(answer).slice(1)}.`] : [])),
+    ),
     ...skipped
       .slice(0, 5)
       .map(({ settings, diagnostic }) => `Skipped ${printSettings(settings)}: ${diagnostic.message}`),
