@@ -43,7 +43,7 @@ test.each(PAGES.filter((page) => read(page).includes("```")))("the examples in %
       mkdirSync(dirname(join(cwd, file)), { recursive: true });
       (append ? appendFileSync : writeFileSync)(join(cwd, file), text);
     }
-    if (kind === "rules") fromText(file ? readFileSync(join(cwd, file), "utf8") : text);
+    if (kind === "rules") fromText(file ? readFileSync(join(cwd, file), "utf8") : text, join(cwd, file ?? "rules"));
     if (kind === "js" && !file) expect(node(["--input-type=module", "-e", text], cwd)).toMatchObject({ status: 0 });
     if (kind !== "console") continue;
     for (const [line, ...shown] of text

@@ -13,7 +13,7 @@ function allowed(claim) {
 describe.each([...BUNDLED, ...EXAMPLES].map((name) => [name.replace(/.*[\\/]/, ""), load(name)]))("%s", (_, system) => {
   test.each(system.rules.expectations.map(({ question, claim }) => [question.text, claim.text, question, claim]))(
     "%s is %s",
-    async (text, __, { statistic, share }, claim) => {
+    async (text, __, { statistic, share, seeks }, claim) => {
       const [least, most] = allowed(claim);
       const [exact] = await ask(system, text, { method: "exact" });
       expect(exact.value).toBeGreaterThanOrEqual(least);
@@ -22,7 +22,9 @@ describe.each([...BUNDLED, ...EXAMPLES].map((name) => [name.replace(/.*[\\/]/, "
 
       const [rolled] = await ask(system, text, { method: "simulate", souls: SOULS });
       const rewritten = async (name) =>
-        (await ask(system, text.replace(/^\w+\((?:\d+%,)?/, `${name}(`), { method: "exact" }))[0];
+        (
+          await ask(system, text.replace(/^[\w ]+\((?:\d+%,)?/, `${name}(`), { method: "exact", play: seeks && text })
+        )[0];
       if (statistic === "median" || statistic === "quantile") {
         // Where the cumulative chance is exactly the share, dice may fall on either side.
         const { distribution } = await rewritten("distribution");
