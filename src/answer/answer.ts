@@ -30,7 +30,7 @@ export type Cause =
   | { code: "few-beyond" }
   | { code: "few-counted"; souls: number }
   | { code: "cannot-hold" | "too-faint" | "outweighed-by-cut" | "greatest-cut" }
-  | { code: "periodic" | "wanders" | "infinite" | "no-limit" | "too-big" };
+  | { code: "periodic" | "wanders" | "infinite" | "no-limit" | "too-close" | "too-big" };
 
 /** Something that the reader should know about a value. */
 export type Caveat =

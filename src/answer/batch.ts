@@ -65,12 +65,14 @@ export class QuestionBatch {
   }
 
   /** The value is known. Solving the rules as they are then played adds its fraction, or proves that it is 0 or 1. */
-  private findingOfAim(query: LoweredQuestion, { value, states }: NonNullable<Played["best"]>): Finding {
+  private findingOfAim(query: LoweredQuestion, { value, states, isCut }: NonNullable<Played["best"]>): Finding {
     if (!Number.isFinite(value)) return { ...infiniteFinding(value), share: 1 };
     const { fractions } = this.options;
     const isExtreme = query.question.statistic === "chance" && (value < 1e-12 || value > 1 - 1e-12);
     const work = fractions ? BUDGETS.exact : isExtreme ? BUDGETS.auto : BUDGETS.playedFraction;
-    const isWorthIt = fractions || isExtreme || (fractions === undefined && states <= FEW_STATES);
+    // What was cut could hide a better play, of which the rules as played know nothing.
+    const mayBeBettered = isExtreme && isCut && value < 0.5 === (query.question.seeks === "highest");
+    const isWorthIt = !mayBeBettered && (fractions || isExtreme || (fractions === undefined && states <= FEW_STATES));
     const [finding] =
       (isWorthIt && solve(this.program, [query], { work, insist: fractions === true, fractions }).get(query)) || [];
     if (typeof finding?.value === "number" && !finding.assumed) return finding;

@@ -1,10 +1,10 @@
 import { type Place, refuse, textAt } from "../language/diagnostic.js";
-import { type Expression, namedOf, type StatementOf } from "../language/syntax.js";
-import { binary, not, ONE, read, set, truth, when, ZERO } from "../program/build.js";
+import { type Expression, namedOf, type Option as Written, type StatementOf } from "../language/syntax.js";
+import { binary, not, ONE, pick, read, set, truth, when, ZERO } from "../program/build.js";
 import { overflowAt } from "../program/dice.js";
 import { isAnyOpen, standIn } from "../program/options.js";
 import { LIVES, type Option, type Step, type Variable } from "../program/program.js";
-import { someStep, substitute, writesOf } from "../program/walk.js";
+import { canFault, someStep, substitute, writesOf } from "../program/walk.js";
 import { upTo } from "../text/lists.js";
 import { lowerExpression, lowerNumber, slotOf } from "./expression.js";
 import { either, fit, needNumber } from "./kinds.js";
@@ -36,15 +36,25 @@ function lowerOptions(lowering: Lowering, { options }: StatementOf<"choose">): {
   };
   const number = (expression: Expression) => needNumber(known(expression), expression.place);
   let { kind } = UNKNOWN;
-  const lowered = options.map(({ from, to, condition }): Option => {
-    const isOpen = condition ? truth(number(condition)) : ONE;
+  const boundsOf = ({ from, to }: Written) => {
     if (to) {
       kind = either(kind, NUMBER, from.place);
-      return { low: number(from), high: number(to), isOpen };
+      return [number(from), number(to)];
     }
     const typed = known(from);
     kind = either(kind, typed.kind, from.place);
-    return { low: typed.value, high: typed.value, isOpen };
+    return [typed.value];
+  };
+  const lowered = options.map((option): Option => {
+    const isOpen = option.condition ? truth(number(option.condition)) : ONE;
+    const [steps, written] = lowering.capture(() => boundsOf(option));
+    // An option's condition may be what keeps its bounds from an error.
+    if (steps.length > 0) {
+      const temporaries = [...writesOf(steps)].map((variable) => set(variable, ZERO));
+      lowering.emit(...temporaries, ...when(isOpen, steps));
+    }
+    const bounds = written.map((bound) => (steps.length > 0 || canFault(bound) ? pick(isOpen, bound, ZERO) : bound));
+    return { low: bounds[0]!, high: bounds.at(-1)!, isOpen };
   });
   return { options: lowered, kind };
 }

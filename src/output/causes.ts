@@ -39,6 +39,8 @@ function sayCause(cause: Cause, answer: Unanswered): string {
       return "Some souls never end, and for them this may go on rising and falling, so Bardo finds no limit.";
     case "no-limit":
       return "Bardo finds no limit: a soul may never end, and this may go on changing both ways. Ask after a number of lives.";
+    case "too-close":
+      return "A soul can last so long that options too close to tell apart could decide it. Ask after a number of lives.";
     case "too-big":
       return "It is too big to solve exactly.";
     case "infinite":

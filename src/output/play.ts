@@ -79,6 +79,7 @@ function sayAdvice(advice: Advice): string {
 
 /** "Yes if save is 1 or less, or if failures is 2 or more. Otherwise no." */
 function sayCases(cases: ThumbCase[]): string {
+  if (cases.length === 0) return "No best play was found.";
   const groups: { advice: string; ifs: string[] }[] = [];
   for (const { tests, advice } of cases) {
     const said = sayAdvice(advice);
@@ -143,9 +144,11 @@ export function wordPlay(play: BestPlay): WordedPlay {
   const { aim, usual, best, worst, thumb } = play;
   const share = sayShare(thumb, play);
   const reasons = EACH_WAY.flatMap((way) => (play[way].value === null ? [[way, reasonOf(play[way])]] : []));
-  const verdict = isSame(usual, best)
-    ? "Usual play is already the best."
-    : `The rules of thumb give ${sayAim(thumb, aim)}${isSame(thumb, best) ? ", as best play does" : share ? `: ${share}` : ""}.`;
+  const verdict = Number.isNaN(numberIn(best))
+    ? "There is no rule of thumb."
+    : isSame(usual, best)
+      ? "Usual play is already the best."
+      : `The rules of thumb give ${sayAim(thumb, aim)}${isSame(thumb, best) ? ", as best play does" : share ? `: ${share}` : ""}.`;
   return {
     aim: aim.text,
     usual: usual.value,
@@ -234,17 +237,20 @@ export function playAsText(play: WordedPlay): string {
     rows: EACH_WAY.map((way) => [`  ${WAYS[way]}`, play.said[way], play.reasons[way] ?? ""]),
     right: [false, true, false],
   });
-  const decisions = play.decisions.map(({ name, label, words, remarks, usually, matters }) =>
+  const decisions = play.decisions.map(({ name, label, words, remarks, usually, matters, cases }) =>
     [
       label === name ? name : `${label} (${name})`,
-      ...[words, ...(matters ? [`usually ${usually}`] : []), ...remarks].map((line) => `  ${line}`),
+      ...[words, ...(matters && cases.length > 0 ? [`usually ${usually}`] : []), ...remarks].map((line) => `  ${line}`),
     ]
       .map(printable)
       .join("\n"),
   );
   const { tradeOff } = play;
   const trade = tradeOff ? [tableAsText(tradeOffTable(tradeOff))] : [];
-  return [`${printable(play.aim)}\n${ways}`, ...decisions, `${play.verdict} Every figure is exact.`, ...trade].join(
-    "\n\n",
-  );
+  return [
+    `${printable(play.aim)}\n${ways}`,
+    ...decisions,
+    `${play.verdict} Every figure given is exact.`,
+    ...trade,
+  ].join("\n\n");
 }

@@ -43,6 +43,7 @@ class Explorer {
   private readonly setupEnd: MergePoint;
   /** What the latest `follow` added to the aim. */
   private gain = 0;
+  private isCut = false;
   private readonly gains = { least: 0, most: 0 };
 
   private size = START + 1;
@@ -120,6 +121,7 @@ class Explorer {
       weights,
       options,
       gains,
+      isCut: this.isCut,
       components: componentsOf(moves),
     };
   }
@@ -198,6 +200,7 @@ class Explorer {
       if (!odds || count !== lastCount || faces !== lastFaces)
         odds = this.dice.of(roll!, (lastCount = count), (lastFaces = faces), bands);
       const { values, chances } = odds;
+      this.isCut ||= odds.cut > 0;
       let mean = 0;
       let scale = 0;
       for (let outcome = 0; outcome < values.length; outcome++) {
@@ -313,7 +316,7 @@ export function refuseAsTooBig({ program, query, horizon }: Objective, stops: St
   return refuse(
     `\`${query.question.text}\` is too big to solve: ${sayCulprits(culpritsIn(program.variables, named, states))}.`,
     undefined,
-    `Ask ${horizon === "ever" ? "`after` some" : "about fewer"} lives, or cap what grows with \`min\`.`,
+    `Cap what grows with \`min\`${horizon === 1 ? "" : `, or ask ${horizon === "ever" ? "`after` some" : "about fewer"} lives`}.`,
     "smaller-aim",
   );
 }

@@ -3,7 +3,7 @@ import type { PolicyIteration } from "./policy-iteration.js";
 import { isStartOfLife } from "./process.js";
 import { forceProgress } from "./progress.js";
 import { type Allowed, Region } from "./region.js";
-import { NoLimit, STAY, type Values } from "./values.js";
+import { STAY, Unsolved, type Values } from "./values.js";
 
 // States in which a player may be able to keep a soul for ever (de Alfaro, "Formal verification of probabilistic systems", 1997).
 // Graph search first settles what is infinite:
@@ -49,7 +49,7 @@ class NeverEnding {
     const isBest: Allowed = (state, move) => values.isBest(state, move);
     const circling = region.endComponents(finite, isBest).flat();
     if (circling.some((state) => this.isLife(state) && values.beats(this.standing(state), values.of[state]!)))
-      throw new NoLimit();
+      throw new Unsolved("no-limit");
     const content = this.homes.filter(({ states, worth }) => !values.beats(values.of[states[0]!]!, worth));
     if (circling.length > 0)
       forceProgress(
@@ -81,7 +81,10 @@ class NeverEnding {
     if (!spinning) return;
     const { fault } = stops[spinning.reduce((first, state) => Math.min(first, stopOf[state]!), Infinity)]!.loop!;
     throw new RollError(
-      { ...fault, hint: "Some way of playing stays in it for ever. Give each turn a cost, or a risk." },
+      {
+        ...fault,
+        hint: "Some way of playing stays in it for ever. Give each turn a risk of leaving it, or a cost that cannot always be paid.",
+      },
       [],
     );
   }
@@ -155,7 +158,7 @@ class NeverEnding {
       // A policy that is better and yet never gets out must gain on each round.
       const known = this.gaining.size;
       for (const states of region.endComponents(caught, this.isPlayed)) this.addGaining(states, this.isPlayed);
-      if (this.gaining.size === known) throw new NoLimit();
+      if (this.gaining.size === known) throw new Unsolved("no-limit");
     }
   }
 
@@ -185,7 +188,7 @@ class NeverEnding {
       );
     };
     if (region.endComponents(doomed, this.isLevel).length > 0 || region.endComponents(doomed, ANY).some(canGain))
-      throw new NoLimit();
+      throw new Unsolved("no-limit");
   }
 }
 

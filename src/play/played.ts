@@ -9,8 +9,9 @@ import { lowerSystem, type System } from "../system/system.js";
 import { explore } from "./explore.js";
 import { hasDecision, objectiveOf, playedAsUsual } from "./objective.js";
 import { Solution } from "./solution.js";
-import { playedBy } from "./strategy.js";
+import { playedBy, playedIndifferently } from "./strategy.js";
 import { UsualPlay } from "./usual.js";
+import type { Failure } from "./values.js";
 
 /** How the decisions were made. */
 export type Play = { how: "usual" } | { how: "best"; aim: string };
@@ -19,8 +20,8 @@ export type Play = { how: "usual" } | { how: "best"; aim: string };
 export interface Played extends Lowered {
   /** Absent if the rules have no decision. */
   play?: Play;
-  /** Under best play, if any decision bears on the aim: what the aim comes to, and how many states that took. */
-  best?: { value: number; states: number };
+  /** Under best play, if any decision bears on the aim: what the aim comes to, how many states that took, and whether any dice were cut. */
+  best?: { value: number; states: number; isCut: boolean };
   /** The same, for a story. */
   solution?: Solution;
 }
@@ -40,21 +41,24 @@ export function solveAim(
   return new Solution(process, new UsualPlay(process, lowered.symbols), signOf(aim));
 }
 
-/** For an aim that need not settle on any number. */
-export function refuseNoLimit({ text }: Question): never {
-  return refuse(
-    `\`${text}\` has no limit that Bardo can find: a soul may never end, and what is asked may go on changing both ways.`,
-    undefined,
-    "Ask `after` some lives.",
-  );
-}
+const FAILURES: Record<Failure, string> = {
+  "no-limit": "has no limit that Bardo can find: a soul may never end, and what is asked may go on changing both ways",
+  "too-close": "cannot be solved exactly: a soul can last so long that options too close to tell apart could decide it",
+};
+
+const refuseUnsolved = ({ text }: Question, { failure }: Solution): never =>
+  refuse(`\`${text}\` ${FAILURES[failure]}.`, undefined, "Ask `after` some lives.");
 
 /** The rules as they are played by a solution. */
 export function playedFor(lowered: Lowered, aim: Question, solution: Solution | undefined, detail?: Detail): Played {
   const { symbols } = lowered;
   const play = { how: "best", aim: aim.text } as const;
-  if (!solution) return { symbols, program: playedAsUsual(lowered), play };
-  const best = { value: solution.value ?? refuseNoLimit(aim), states: solution.process.size };
+  if (!solution) return { symbols, program: playedIndifferently(lowered, aim.horizon), play };
+  const best = {
+    value: solution.value ?? refuseUnsolved(aim, solution),
+    states: solution.process.size,
+    isCut: solution.process.isCut,
+  };
   const isTold = detail === "story";
   return { symbols, program: playedBy(solution, symbols, isTold), play, best, ...(isTold && { solution }) };
 }

@@ -45,6 +45,8 @@ export interface Process {
   options: Int32Array;
   /** The least and the most that any one move adds, counting 0. */
   gains: { least: number; most: number };
+  /** Whether the rarest results of some dice were left out. */
+  isCut: boolean;
   components: Components;
 }
 

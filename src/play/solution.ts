@@ -1,16 +1,18 @@
 import { OverBudget } from "../exact/budget.js";
 import { refuseAsTooBig } from "./explore.js";
+import { NearTies } from "./near-ties.js";
 import { solveNeverEnding } from "./never-ending.js";
 import { PolicyIteration } from "./policy-iteration.js";
 import { type Process, START } from "./process.js";
 import type { UsualPlay } from "./usual.js";
-import { NoLimit, Values } from "./values.js";
+import { type Failure, Unsolved, Values } from "./values.js";
 
 /** The best play of a process, and what it is worth. Components are solved one by one, from the last that a soul meets. */
 export class Solution {
   readonly values: Values;
-  /** The aim under best play, which may be infinite; nothing if it need not settle on any number. */
+  /** The aim under best play, which may be infinite. If there is none, `failure` says why. */
   readonly value: number | undefined;
+  readonly failure: Failure = "no-limit";
 
   /** `sign` is 1 for the highest value, and -1 for the lowest. `moves` may hold a player to some of the options. */
   constructor(
@@ -27,7 +29,8 @@ export class Solution {
       this.value = best === -Infinity && this.values.of.includes(Infinity) ? undefined : sign * best + 0;
     } catch (error) {
       if (error instanceof OverBudget) refuseAsTooBig(process.objective, process.stops);
-      if (!(error instanceof NoLimit)) throw error;
+      if (!(error instanceof Unsolved)) throw error;
+      this.failure = error.failure;
     }
   }
 
@@ -54,14 +57,17 @@ export class Solution {
     const { values } = this;
     const { nodes, starts } = this.process.components;
     const iteration = new PolicyIteration(values);
+    const ties = new NearTies(values);
     for (let component = 0; component + 1 < starts.length; component++) {
       const first = starts[component]!;
       const end = starts[component + 1]!;
       if (end - first === 1 && this.solveAlone(nodes[first]!)) continue;
       const members = nodes.subarray(first, end);
       iteration.start(members);
-      if (iteration.isSurelyLeft()) iteration.run();
+      const isSurelyLeft = iteration.isSurelyLeft();
+      if (isSurelyLeft) iteration.run();
       else solveNeverEnding(values, iteration, [...members], (state) => this.preferredMove(state));
+      ties.check(members, isSurelyLeft);
     }
   }
 

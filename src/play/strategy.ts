@@ -1,4 +1,5 @@
-import type { DecisionSite, Symbols } from "../lower/symbols.js";
+import { LEAST } from "../language/limits.js";
+import type { DecisionSite, Lowered, Symbols } from "../lower/symbols.js";
 import { binary, constant, read, when } from "../program/build.js";
 import { tableOf } from "../program/lookup.js";
 import { standIn } from "../program/options.js";
@@ -48,6 +49,31 @@ function rowsByUsual(keys: Int32Array, options: number[]): number[][] {
   return [...usuals].map((usual) => [...keys, usual, options.includes(usual) ? usual : options[0]!]);
 }
 
+const withinHorizon = (horizon: number | "ever", best: Step[], usually: Step[]) =>
+  horizon === "ever" ? best : when(binary("le", read(LIVES), constant(horizon)), best, substitute(usually));
+
+/** Where all options are equally good: the usual one, or the first listed if `usually` rolls dice. */
+function indifferently(
+  { variable, options }: StepOf<"choose">,
+  usually: Step[],
+  horizon: number | "ever",
+  fresh: () => Variable,
+): Step[] {
+  if (!rollsDice(usually)) return substitute(usually);
+  return withinHorizon(horizon, standIn(variable, constant(LEAST), { options, overflow: undefined, fresh }), usually);
+}
+
+/** Best play for an aim on which no decision bears. */
+export function playedIndifferently({ program, symbols }: Lowered, horizon: number | "ever"): Program {
+  const variables = [...program.variables];
+  const life = rewrite(program.life, (step) =>
+    step.do === "choose"
+      ? indifferently(step, symbols.decisions.get(step.id)!.usually, horizon, () => addVariable(variables))
+      : [step],
+  );
+  return { ...program, life, variables };
+}
+
 /** The whole program, played by the solution. With `isTold`, each decision notes its situation for `trace`. */
 export function playedBy(solution: Solution, symbols: Symbols, isTold: boolean): Program {
   const { whole, horizon, caps, sums } = solution.process.objective;
@@ -61,10 +87,11 @@ export function playedBy(solution: Solution, symbols: Symbols, isTold: boolean):
     return cap === undefined ? read(variable) : binary("min", read(variable), constant(cap));
   };
 
-  const decide = ({ id, variable, options }: StepOf<"choose">): Step[] => {
+  const decide = (step: StepOf<"choose">): Step[] => {
+    const { id, variable, options } = step;
     const { usually, statement } = symbols.decisions.get(id)!;
     const found = reached.get(id);
-    if (!found) return substitute(usually);
+    if (!found) return indifferently(step, usually, horizon, fresh);
     const { stop, states } = found;
     const needsUsual = states.some((state) => state.options.length > 1);
     const rows = states.flatMap(({ row, options: best }) =>
@@ -89,7 +116,7 @@ export function playedBy(solution: Solution, symbols: Symbols, isTold: boolean):
       // Only a roll too rare to be listed could need this, but it also shows the ranges that an option is open.
       ...standIn(variable, read(wanted), { options, overflow: undefined, fresh }),
     ];
-    return horizon === "ever" ? best : when(binary("le", read(LIVES), constant(horizon)), best, substitute(usually));
+    return withinHorizon(horizon, best, usually);
   };
   const life = rewrite(whole.life, (step) => (step.do === "choose" ? decide(step) : [step]));
   return { ...whole, life, variables };

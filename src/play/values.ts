@@ -17,8 +17,8 @@ export class Values {
   /** The states in which a soul can stay for ever, and what that is worth. */
   readonly stays = new Map<number, number>();
   readonly budget = new Budget(BUDGETS.play);
-  /** Where gains and losses can cancel, differences below this are rounding. */
-  private readonly noise: number;
+  /** Where gains and losses can cancel, rounding goes by their size, and not by that of what is left. */
+  readonly scale: number;
 
   /** `moves` may offer fewer than the process has. */
   constructor(
@@ -28,7 +28,7 @@ export class Values {
   ) {
     this.of = new Float64Array(process.size);
     this.policy = moves.begin.slice();
-    this.noise = 1e-14 * Math.min(-process.gains.least, process.gains.most);
+    this.scale = Math.min(-process.gains.least, process.gains.most);
   }
 
   /** What a move adds at once. For dice, that is the average over all their moves. */
@@ -54,7 +54,7 @@ export class Values {
 
   /** Whether `a` is more than `b`, by more than a tie. */
   beats(a: number, b: number): boolean {
-    return a > b && (a - b === Infinity || a - b > this.noise + TIE * Math.min(Math.abs(a), Math.abs(b)));
+    return a > b && (a - b === Infinity || a - b > 1e-14 * this.scale + TIE * Math.min(Math.abs(a), Math.abs(b)));
   }
 
   /** Whether a move is as good as any. */
@@ -63,5 +63,11 @@ export class Values {
   }
 }
 
-/** Thrown where the aim need not settle on any number. */
-export class NoLimit extends Error {}
+/** The aim need not settle on any number; or its options are too close to tell apart, and yet it matters. */
+export type Failure = "no-limit" | "too-close";
+
+export class Unsolved extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure);
+  }
+}

@@ -27,7 +27,11 @@ function aimBlocks(system: System, aim: Question): Block[] {
   try {
     const play = wordPlay(bestPlay(system, aim));
     return [
-      { caption: `Playing for ${aim.text}`, table: waysTable(play), note: `${play.verdict} Every figure is exact.` },
+      {
+        caption: `Playing for ${aim.text}`,
+        table: waysTable(play),
+        note: `${play.verdict} Every figure given is exact.`,
+      },
       { caption: `How to play for ${aim.text}`, table: { ...thumbsTable(play), right: [] } },
     ];
   } catch (error) {

@@ -175,6 +175,42 @@ describe("best play", () => {
     await expect(one(rules, "highest mean(up) ever")).rejects.toThrow(/has no limit/);
   });
 
+  // In each, a choice moves the odds by under 1e-12 at a time, and a soul makes it more than 1e12 times.
+  test.each([
+    [
+      "highest chance(won) ever",
+      "choose c usually false\n  if d1000000 == 1 and d1000000 == 1:\n    if d10 <= 4 + 2 x c: end won\n    end lost",
+    ],
+    [
+      "highest mean(lives) ever",
+      "choose c usually false\n  hp = hp - 1 if d20 <= 4 - 2 x c else min(20, hp + 1)\n  if hp == 0: end lost",
+    ],
+    [
+      "highest chance(won) ever",
+      "choose c usually false\n  choose e usually false\n  if not (c and e) and d2 == 1: end won\n  if not (c and e): end lost\n  if 18d6 == 108: end won",
+    ],
+  ])("`%s` is refused, and not guessed, where ties add up (%#)", async (aim, body) => {
+    await expect(one(`state hp = 20\nfate won\nfate lost\nrebirth:\n  ${body}`, aim)).rejects.toThrow(
+      /too close to tell apart/,
+    );
+  });
+
+  test("a soul that surely ends in one way may take as long as it likes", async () => {
+    const rules =
+      "state hp = 20\nfate lost\nrebirth:\n  choose c usually false\n  hp = hp - 1 if d20 <= 4 - 2 x c else min(20, hp + 1)\n  if hp == 0: end lost";
+    expect((await one(rules, "lowest chance(lost) ever")).value).toBe(1);
+  });
+
+  test("what dice could do past their cut is not called impossible", async () => {
+    const rules = "state r = 0\nrebirth:\n  choose big usually false\n  r = d6! if big else 1";
+    expect((await one(rules, "highest chance(r >= 400)")).high).toBeGreaterThan(0);
+  });
+
+  test("a decision that does not bear on the aim takes its first option, if `usually` rolls dice", async () => {
+    const rules = "rebirth:\n  choose hat in 9, 3 usually 6 x d2 - 3\n  record r = d6";
+    expect(await fractionOf(rules, "mean(hat)", { play: "highest mean(r)" })).toBe("9");
+  });
+
   test("gaining for ever beats losing for ever", async () => {
     const rules =
       "state side = 0\nstate gold = 0\nrebirth:\n  if side == 0:\n    choose way in -1, 1 usually -1\n    side = way\n  gold += side";
@@ -229,6 +265,29 @@ describe("`play`", () => {
         { name: "bonus", usually: "2", alone: expect.closeTo(5.5), neverTaken: [0, 1] },
       ],
     });
+  });
+
+  test("an option's condition guards its bounds, also in `lint` and in a rule of thumb", async () => {
+    const system = fromText("rebirth:\n  let price = d3 - 1\n  choose n in 0, 1..(12 / price) if price > 0 usually 0");
+    expect(await play(system, "highest mean(n)")).toMatchObject({ best: expect.closeTo(6), thumb: expect.closeTo(6) });
+    expect((await lint(system)).findings.filter(({ severity }) => severity === "fault")).toEqual([]);
+  });
+
+  test("does not call an option useless that ties for the best", async () => {
+    // Bold play is best against the odds, and it stakes 3 at the start.
+    const rules = `state gold = 3\nfate rich\nfate broke\nrebirth:\n  choose stake in 0..min(gold, 10 - gold) usually 1
+  gold += stake if d10 <= 4 else -stake\n  if gold >= 10: end rich\n  if gold <= 0: end broke`;
+    const { best, decisions } = await play(fromText(rules), "highest chance(rich) ever");
+    expect(best).toBeCloseTo(548 / 2945, 12);
+    expect(decisions[0].neverTaken).not.toContain(3);
+  });
+
+  test("gives no advice where it found no best play", async () => {
+    const result = await play(
+      fromText("state gold = 0\nrebirth:\n  choose big usually false\n  gold = d6 if big else d4"),
+      "highest mean(gold) ever",
+    );
+    expect(result).toMatchObject({ usual: expect.closeTo(2.5), best: null, thumb: null, decisions: [{ cases: [] }] });
   });
 
   test("finds every corner of a trade-off", async () => {

@@ -1,7 +1,7 @@
 import { BUDGETS } from "../../exact/costs.js";
 import { BardoError, refuse, textAt } from "../../language/diagnostic.js";
 import { decisionsOf, labelled, type Labelled, type Question } from "../../language/syntax.js";
-import { type Lowered, shownOption } from "../../lower/symbols.js";
+import type { Lowered } from "../../lower/symbols.js";
 import { playedAsUsual } from "../../play/objective.js";
 import { playedFor, signOf, solveAim } from "../../play/played.js";
 import { Solution } from "../../play/solution.js";
@@ -9,22 +9,18 @@ import { type Decision, decisionsIn } from "../../play/thumb/decision.js";
 import { fitThumbs } from "../../play/thumb/fit.js";
 import { withUsually } from "../../play/thumb/paste.js";
 import { type ThumbCase, ThumbWriter } from "../../play/thumb/write.js";
+import { type Usage, usagesOf } from "../../play/usage.js";
 import { visitsUnder } from "../../play/visits.js";
 import { lowerSystem, type System } from "../../system/system.js";
 import { numberIn, type Worth, worthOf, worthUnder } from "./worth.js";
 
-export interface DecisionAdvice extends Labelled {
+export interface DecisionAdvice extends Labelled, Usage {
   /** The rule of thumb, as an expression that can stand after `usually`. */
   usually: string;
+  /** None if no best play was found. */
   cases: ThumbCase[];
   /** The aim if this decision alone is made as well as can be, and the others as usual. */
   alone: Worth;
-  /** Whether one option is ever better than another. */
-  matters: boolean;
-  /** Whether best play ever comes to it. */
-  isMet: boolean;
-  /** Options that are open at some point of best play, and yet never as good as another. */
-  neverTaken: (number | string | boolean)[];
 }
 
 export interface BestPlay {
@@ -42,8 +38,8 @@ const usualWorth = (lowered: Lowered, aim: Question) =>
 
 /** Rounding hides whether a chance next to 1 is a certainty, so the rules as they are then played are asked. */
 function solvedWorth(lowered: Lowered, aim: Question, solution: Solution): Worth {
-  const worth = worthOf(solution.value, aim);
-  const proved = worth.low === undefined ? undefined : worthUnder(playedFor(lowered, aim, solution), aim, BUDGETS.auto);
+  const worth = worthOf(solution, aim);
+  const proved = !worth.low ? undefined : worthUnder(playedFor(lowered, aim, solution), aim, BUDGETS.auto);
   return typeof proved?.value === "number" ? proved : worth;
 }
 
@@ -64,26 +60,15 @@ function gainOf({ usual, best, worst }: Pick<BestPlay, "usual" | "best" | "worst
   return gaps.find((gap) => gap > 1e-11 * Math.abs(numberIn(best)) && gap < Infinity) ?? 1;
 }
 
-function usageOf(decision: Decision, solution: Solution, visits: Float64Array, { symbols }: Lowered) {
-  const { options, moves } = solution.process;
-  const met = decision.states.filter((state) => visits[state]! > 0);
-  const untaken = new Set<number>();
-  for (const state of met)
-    for (let move = moves.begin[state]!; move < moves.end[state]!; move++) untaken.add(options[move]!);
-  const { values } = solution;
-  for (const state of met)
-    for (const move of values.forced.has(state) ? [solution.moveAt(state)] : solution.bestMoves(state))
-      untaken.delete(options[move]!);
-  const differs = (state: number) =>
-    solution.bestMoves(state).length < moves.end[state]! - moves.begin[state]! ||
-    (values.forced.has(state) && moves.end[state]! - moves.begin[state]! > 1);
-  return {
-    matters: decision.states.some(differs),
-    isMet: met.length > 0,
-    neverTaken: [...untaken]
-      .toSorted((a, b) => a - b)
-      .map((option) => shownOption(symbols, decision.site.kind, option)),
-  };
+/** The value of the very text that is offered. Nothing if that meets an error, as a bound that overflows may. */
+function pastedWorth(system: System, aim: Question, writers: Map<string, ThumbWriter>): Worth | undefined {
+  try {
+    const pasted = withUsually(system, new Map([...writers].map(([key, { expression }]) => [key, expression])));
+    return usualWorth(lowerSystem(pasted, aim.changes), aim);
+  } catch (error) {
+    if (error instanceof BardoError) return undefined;
+    throw error;
+  }
 }
 
 /** An aim under usual, best and worst play, and how to come near the best. */
@@ -106,30 +91,28 @@ export function bestPlay(system: System, aim: Question): BestPlay {
 
   const solved = solution?.value === undefined ? undefined : solution;
   const decisions = solved ? decisionsIn(solved.process, lowered.symbols) : new Map<string, Decision>();
-  const visits = solved && visitsUnder(solved);
-  const usages = new Map([...decisions].map(([key, decision]) => [key, usageOf(decision, solved!, visits!, lowered)]));
+  const usages = solved ? usagesOf(decisions, solved, lowered) : new Map<string, Usage>();
   const mattering = [...decisions].filter(([key]) => usages.get(key)!.matters).map(([, decision]) => decision);
   const writers = new Map<string, ThumbWriter>();
-  for (const [decision, thumb] of solved ? fitThumbs(solved, mattering, visits!, gainOf({ usual, best, worst })) : [])
+  for (const [decision, thumb] of solved
+    ? fitThumbs(solved, mattering, visitsUnder(solved), gainOf({ usual, best, worst }))
+    : [])
     writers.set(decision.site.statement.name.key, new ThumbWriter(decision, thumb, lowered.symbols));
 
-  // The value that is stated is that of the very text that is offered.
-  const pasted = () => withUsually(system, new Map([...writers].map(([key, { expression }]) => [key, expression])));
-  let thumb = writers.size > 0 ? usualWorth(lowerSystem(pasted(), aim.changes), aim) : usual;
-  if (signOf(aim) * numberIn(thumb) < signOf(aim) * numberIn(usual)) {
-    thumb = usual;
-    writers.clear();
-  }
+  const pasted = writers.size > 0 ? pastedWorth(system, aim, writers) : undefined;
+  const isGain = pasted !== undefined && !(signOf(aim) * numberIn(pasted) < signOf(aim) * numberIn(usual));
+  if (!isGain) writers.clear();
+  const thumb = solution !== solved ? best : isGain ? pasted : usual;
 
   const alone = (key: string) => {
     if (statements.length === 1 || !solution) return best;
     const only = solveAim(lowered, aim, ({ statement }) => statement.name.key !== key);
-    return only ? worthOf(only.value, aim) : usual;
+    return only ? worthOf(only, aim) : usual;
   };
   const advice = statements.map(({ name: { key }, usually }): DecisionAdvice => ({
     ...labelled(rules.names.get(key)!),
     usually: writers.get(key)?.expression ?? textAt(usually.place),
-    cases: writers.get(key)?.cases ?? [{ tests: [], advice: { take: "usual" } }],
+    cases: writers.get(key)?.cases ?? (solution === solved ? [{ tests: [], advice: { take: "usual" } }] : []),
     alone: unlessRefused(() => alone(key)),
     ...(usages.get(key) ?? { matters: solution !== solved, isMet: true, neverTaken: [] }),
   }));

@@ -1,16 +1,18 @@
 import { BUDGETS } from "../../exact/costs.js";
 import type { Question } from "../../language/syntax.js";
 import type { Played } from "../../play/played.js";
+import { Solution } from "../../play/solution.js";
 import { type Answer, infiniteFinding, TIE } from "../answer.js";
 import { QuestionBatch } from "../batch.js";
 
 /** What an aim comes to under one way of playing. Without a value, it has a cause. */
 export type Worth = Pick<Answer, "low" | "high" | "infinite" | "fraction" | "cause"> & { value: number | null };
 
-/** From a solution's value, which is absent where there is no limit. */
-export function worthOf(value: number | undefined, { statistic }: Question): Worth {
-  if (value === undefined) return { value: null, cause: { code: "no-limit" } };
+/** What a solution found. A chance has bounds where rounding or a cut hides whether it is just 0 or 1. */
+export function worthOf({ value, failure, process }: Solution, { statistic }: Question): Worth {
+  if (value === undefined) return { value: null, cause: { code: failure } };
   if (statistic === "chance" && value > 1 - TIE) return { value: Math.min(1, value), low: 1 - TIE, high: 1 };
+  if (statistic === "chance" && value === 0 && process.isCut) return { value, low: 0, high: Number.EPSILON };
   return Number.isFinite(value) ? { value } : infiniteFinding(value);
 }
 

@@ -1,5 +1,5 @@
 import { textAt } from "../../language/diagnostic.js";
-import type { Expression } from "../../language/syntax.js";
+import type { Expression, Option } from "../../language/syntax.js";
 import { shownOption, type Symbols } from "../../lower/symbols.js";
 import type { Action, Decision } from "./decision.js";
 import type { Thumb } from "./fit.js";
@@ -132,7 +132,13 @@ export class ThumbWriter {
         return plain(`${advice.level} - ${advice.name}`);
       case "most":
       case "least": {
-        const ends = options.map(({ from, to = from }) => asTyped(advice.take === "most" ? to : from));
+        const endOf = ({ from, to = from }: Option) => asTyped(advice.take === "most" ? to : from);
+        const open = options.find(({ condition }) => !condition);
+        const ends = options.map((option): Printed => {
+          if (!option.condition) return endOf(option);
+          const text = `${within(endOf(option), 0)} if ${textAt(option.condition.place)} else ${open ? within(endOf(open), 0) : 0}`;
+          return { text, looseness: 3 };
+        });
         return ends.length === 1
           ? ends[0]!
           : plain(`${advice.take === "most" ? "max" : "min"}(${ends.map(({ text }) => text).join(", ")})`);
