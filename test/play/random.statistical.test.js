@@ -33,7 +33,11 @@ async function solvedAndPlayed(game, { seeks, text }, when) {
   const playedAt = async (horizon) =>
     valueOf((await ask(system, `${text} ${horizon}`, { play: aim, method: "exact", fractions: false, threads: 1 }))[0]);
   // A plain long run has no answer if a loop that was cut short might add to it, so many lives stand in.
-  return [valueOf(solved), (await playedAt(when)) ?? (await playedAt("after 5000"))];
+  const longRun = await playedAt(when).catch((error) => void expect(error.message).toMatch(/too big to solve exactly/));
+  if (typeof longRun === "number") return [valueOf(solved), longRun];
+  const late = await playedAt("after 5000");
+  const growth = late - (await playedAt("after 2500"));
+  return [valueOf(solved), Math.abs(growth) > 1 ? Math.sign(growth) * Infinity : late];
 }
 
 test("after some lives, best play equals expectimax, and its strategy reaches that", async () => {
