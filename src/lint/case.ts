@@ -93,6 +93,6 @@ export const nextStates = <W>(chain: Chain<W>, state: number): number[] =>
     ? Array.from(chain.next(state).outcomes, (outcome) => chain.stateOf[outcome]!).filter((next) => next !== ENDED)
     : [];
 
-/** A watched variable's value in a observation. */
+/** A watched variable's value in an observation. */
 export const valueIn = <W>(chain: Chain<W>, observation: number, variable: Variable): number =>
   chain.observations.get(observation)[chain.watched.indexOf(variable)]!;

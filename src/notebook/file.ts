@@ -9,7 +9,7 @@ export interface App {
   style: string;
 }
 
-/** Only the one script may run, and nothing may be fetched. WorkerPool inherit this. */
+/** Only the one script may run, and nothing may be fetched. Workers inherit this. */
 const policyFor = (digest: string) =>
   `default-src 'none'; script-src 'sha256-${digest}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
 

@@ -136,7 +136,7 @@ class PoolExpander {
     };
   }
 
-  spell(): Step[] {
+  expand(): Step[] {
     const { variable, count, die, faces, modifiers } = this.pool;
     if (die === "fudge" && modifiers.length === 0) {
       const lowered = binary("sub", read(variable), binary("mul", binary("max", count, ZERO), constant(2)));
@@ -237,11 +237,11 @@ class PoolExpander {
 }
 
 /** The steps that a pool stands for. New variables are added to `variables`. */
-export const expandPool = (pool: Pool, variables: VariableInfo[]): Step[] => new PoolExpander(pool, variables).spell();
+export const expandPool = (pool: Pool, variables: VariableInfo[]): Step[] => new PoolExpander(pool, variables).expand();
 
 /** The program with only plain dice in it. */
 export function expandPools(program: Program): Program {
   const variables = [...program.variables];
-  const spell = (step: Step) => (step.do === "pool" ? expandPool(step, variables) : [step]);
-  return { ...mapProgram(program, (steps) => rewrite(steps, spell)), variables };
+  const expand = (step: Step) => (step.do === "pool" ? expandPool(step, variables) : [step]);
+  return { ...mapProgram(program, (steps) => rewrite(steps, expand)), variables };
 }

@@ -15,7 +15,7 @@ import { exactStatistic, quantileRow, type Row } from "./statistics.js";
 /** An early quantile finds its tail by subtraction, which leaves too few digits past this. */
 const FURTHEST_EARLY = 1 - 1e-6;
 
-/** What the subject is for a observation with each summed variable at 0, and how much each unit of one adds to it. */
+/** What the subject is for an observation with each summed variable at 0, and how much each unit of one adds to it. */
 interface Seen extends Observed {
   slopes: Fraction[];
 }
