@@ -33,7 +33,9 @@ async function solvedAndPlayed(game, { seeks, text }, when) {
   const playedAt = async (horizon) =>
     valueOf((await ask(system, `${text} ${horizon}`, { play: aim, method: "exact", fractions: false, threads: 1 }))[0]);
   // A plain long run has no answer if a loop that was cut short might add to it, so many lives stand in.
-  const longRun = await playedAt(when).catch((error) => void expect(error.message).toMatch(/too big to solve exactly/));
+  const longRun = await playedAt(when).catch((error) => {
+    expect(error.message).toMatch(/too big to solve exactly/);
+  });
   if (typeof longRun === "number") return [valueOf(solved), longRun];
   const late = await playedAt("after 5000");
   const growth = late - (await playedAt("after 2500"));
