@@ -40,7 +40,7 @@ const plain = (bytes: Buffer) => bytes.toString("latin1").replaceAll("\r\n", "\n
 const digestOf = (text: string) => createHash("sha256").update(text, "latin1").digest("hex").slice(0, 16);
 
 /** The content with its stamp. */
-export function stamped(content: string | Uint8Array, stamp: Stamp): Buffer {
+export function stamped(content: string | Uint8Array, stamp: Stamp): Uint8Array {
   const { replaces, ending } = FORMATS[stamp];
   const bytes = Buffer.from(content);
   const head = bytes.subarray(0, bytes.length - replaces);
@@ -48,7 +48,8 @@ export function stamped(content: string | Uint8Array, stamp: Stamp): Buffer {
 }
 
 /** Whether these bytes are an output of this kind, just as Bardo wrote it. */
-export function isStamped(bytes: Buffer, stamp: Stamp): boolean {
+export function isStamped(content: Uint8Array, stamp: Stamp): boolean {
+  const bytes = Buffer.from(content);
   const { ending } = FORMATS[stamp];
   const whole = stamp === "png" ? bytes : Buffer.from(plain(bytes), "latin1");
   const head = whole.subarray(0, Math.max(0, whole.length - ending(digestOf("")).length));
