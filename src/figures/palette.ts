@@ -22,6 +22,7 @@ export const HEAT_STEPS = HEAT.light.length;
 
 /** The living take the first colour, and each fate the next in the order declared, so it keeps it in every chart. */
 export const ALIVE_COLOR = 0;
+/** A fate's place in the palette, from its place in the rules. */
 export const fateColor = (index: number): number => 1 + (index % (SERIES.light.length - 1));
 
 export const seriesColor = (index: number): Color => `series${index % SERIES.light.length}`;

@@ -8,6 +8,7 @@ import { readText } from "./files.js";
 
 const BUNDLED = fileURLToPath(new URL("../../rules/", import.meta.url));
 
+/** The systems that come with Bardo. */
 export const bundledNames = (): string[] =>
   readdirSync(BUNDLED)
     .filter((file) => file.endsWith(".rules"))
