@@ -8,7 +8,7 @@ import { lowerQuestions, type QuestionRequest } from "../lower/questions.js";
 import type { Played } from "../play/played.js";
 import type { Program } from "../program/program.js";
 import type { System } from "../system/system.js";
-import { type Answer, type Finding, infiniteFinding, withCaveat } from "./answer.js";
+import { type Answer, type Finding, infiniteFinding, TIE, withCaveat } from "./answer.js";
 import { type AskOptions, DEFAULTS } from "./options.js";
 import type { Sampler } from "./simulated/sampler.js";
 import { solve } from "./solved/solve.js";
@@ -68,7 +68,7 @@ export class QuestionBatch {
   private findingOfAim(query: LoweredQuestion, { value, states, isCut }: NonNullable<Played["best"]>): Finding {
     if (!Number.isFinite(value)) return { ...infiniteFinding(value), share: 1 };
     const { fractions } = this.options;
-    const isExtreme = query.question.statistic === "chance" && (value < 1e-12 || value > 1 - 1e-12);
+    const isExtreme = query.question.statistic === "chance" && (value < TIE || value > 1 - TIE);
     const work = fractions ? BUDGETS.exact : isExtreme ? BUDGETS.auto : BUDGETS.playedFraction;
     // What was cut could hide a better play, of which the rules as played know nothing.
     const mayBeBettered = isExtreme && isCut && value < 0.5 === (query.question.seeks === "highest");

@@ -4,7 +4,7 @@ import { binary, not, ONE, pick, read, set, truth, when, ZERO } from "../program
 import { overflowAt } from "../program/dice.js";
 import { isAnyOpen, standIn } from "../program/options.js";
 import { LIVES, type Option, type Step, type Variable } from "../program/program.js";
-import { canFault, someStep, substitute, writesOf } from "../program/walk.js";
+import { canFault, rollsDice, someStep, substitute, writesOf } from "../program/walk.js";
 import { upTo } from "../text/lists.js";
 import { lowerExpression, lowerNumber, slotOf } from "./expression.js";
 import { either, fit, needNumber } from "./kinds.js";
@@ -29,7 +29,7 @@ function lowerOptions(lowering: Lowering, { options }: StatementOf<"choose">): {
   if (options.length === 0) return { options: [{ low: ZERO, high: ONE, isOpen: ONE }], kind: TRUTH };
   const known = (expression: Expression) => {
     const [steps, typed] = withoutEffects(lowering, expression.place, () => lowerExpression(lowering, expression));
-    if (someStep(steps, (step) => step.do === "roll" || step.do === "pool"))
+    if (rollsDice(steps))
       refuse("A decision's options cannot roll dice.", expression.place, "Roll them on the line before, with `let`.");
     lowering.emitAll(steps);
     return typed;

@@ -4,10 +4,9 @@ import { binary, constant, read, when } from "../program/build.js";
 import { tableOf } from "../program/lookup.js";
 import { standIn } from "../program/options.js";
 import { addVariable, LIVES, type Program, type Step, type StepOf, type Variable } from "../program/program.js";
-import { rewrite, substitute } from "../program/walk.js";
+import { rewrite, rollsDice, substitute } from "../program/walk.js";
 import { decisionAt, START, type Stop } from "./process.js";
 import type { Solution } from "./solution.js";
-import { rollsDice } from "./usual.js";
 
 // Puts a solution into the program, so that every engine sees plain chance again. Each decision becomes a `lookup`.
 
@@ -18,7 +17,7 @@ function movesAt(solution: Solution, state: number, site: DecisionSite): number[
 }
 
 /** For each stop, the states that the strategy can come to, and the options that it may take in each. */
-export function reachedBy(solution: Solution, { decisions }: Symbols): Map<Stop, { row: number; options: number[] }[]> {
+function reachedBy(solution: Solution, { decisions }: Symbols): Map<Stop, { row: number; options: number[] }[]> {
   const { process } = solution;
   const { begin, end, to } = process.moves;
   const reached = new Map<Stop, { row: number; options: number[] }[]>();

@@ -2,11 +2,8 @@ import type { Symbols } from "../lower/symbols.js";
 import { RollError } from "../program/evaluate.js";
 import { Interpreter } from "../program/interpret.js";
 import type { Step } from "../program/program.js";
-import { readsOf, someStep, writesOf } from "../program/walk.js";
+import { readsOf, rollsDice, writesOf } from "../program/walk.js";
 import { type Process, restore, type Stop } from "./process.js";
-
-export const rollsDice = (steps: Step[]): boolean =>
-  someStep(steps, (step) => step.do === "roll" || step.do === "pool");
 
 /** What `usually` picks in the states of a process. */
 export class UsualPlay {

@@ -107,6 +107,9 @@ export function someStep<F>(steps: Step<F>[], test: (step: Step<F>) => boolean):
   return steps.some((step) => test(step) || bodiesOf(step).some((body) => someStep(body, test)));
 }
 
+export const rollsDice = (steps: Step[]): boolean =>
+  someStep(steps, (step) => step.do === "roll" || step.do === "pool");
+
 export function eachPart<F>(value: Value<F>, visit: (part: Value<F>) => void): void {
   visit(value);
   for (const operand of operandsOf(value)) eachPart(operand, visit);
