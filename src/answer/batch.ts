@@ -8,6 +8,7 @@ import { lowerQuestions, type QuestionRequest } from "../lower/questions.js";
 import type { Played } from "../play/played.js";
 import type { Program } from "../program/program.js";
 import type { System } from "../system/system.js";
+import { groupedBy } from "../text/lists.js";
 import { type Answer, type Finding, infiniteFinding, TIE, withCaveat } from "./answer.js";
 import { type AskOptions, DEFAULTS } from "./options.js";
 import type { Sampler } from "./simulated/sampler.js";
@@ -22,14 +23,13 @@ const FEW_STATES = 20_000;
 
 /** The indexes of the requests that share each combination of settings, and one way of playing. */
 export function bySettings({ rules, changes }: System, requests: QuestionRequest[]): number[][] {
-  const groups = new Map<string, number[]>();
-  requests.forEach(({ question }, index) => {
+  const keyOf = (index: number) => {
+    const { question } = requests[index]!;
     const all = [...changes, ...changesOf(question)];
     const settings = [...applyChanges(rules, all)].map(([name, { place }]) => `${name}=${textAt(place)}`);
-    const key = [question.seeks, aimUnder(rules, all)?.text, ...settings.toSorted()].join("\n");
-    (groups.get(key) ?? groups.set(key, []).get(key)!).push(index);
-  });
-  return [...groups.values()];
+    return [question.seeks, aimUnder(rules, all)?.text, ...settings.toSorted()].join("\n");
+  };
+  return [...groupedBy(requests.keys(), keyOf).values()];
 }
 
 /** Questions about one set of rules and settings. What can be solved is solved at once; the rest share one simulation. */

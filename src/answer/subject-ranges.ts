@@ -1,7 +1,7 @@
 import { stoppingTimes } from "../exact/stopping.js";
 import { MOST } from "../language/limits.js";
 import { isEver, lastLife, laterView, type LoweredQuestion } from "../lower/lowered-question.js";
-import { expandPools } from "../program/dice.js";
+import { expandDice } from "../program/expand.js";
 import { formulaRange } from "../program/formula.js";
 import { analyse, type RangeAnalysis } from "../program/passes/analyse.js";
 import { hull, withoutLimits } from "../program/passes/ranges.js";
@@ -35,7 +35,7 @@ function rangesAtOneHorizon(rules: Program, queries: LoweredQuestion[]): Subject
   const setup = [...rules.setup, ...viewsOf(({ view, horizons }) => (horizons[0] === 0 ? view : []))];
   const after = [...rules.after, ...viewsOf((one) => [...one.view, ...(one.passing.length > 0 ? laterView(one) : [])])];
   const sliced = slice({ ...rules, setup, after }).program;
-  const program = expandPools(sliced);
+  const program = expandDice(sliced);
   const { turnsOf, areLoopsProved, lives } = stoppingTimes(
     sliced,
     isEver(queries[0]!) ? "ever" : Math.max(1, lastLife(queries)),

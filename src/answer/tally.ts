@@ -1,7 +1,8 @@
 import { LIMITS } from "../language/limits.js";
 import { namedOf } from "../language/syntax.js";
+import { shownValue, slotsNamed } from "../lower/symbols.js";
 import type { Play, Played } from "../play/played.js";
-import { binary, constant, count, not, read } from "../program/build.js";
+import { binary, constant, count, not, ONE, read } from "../program/build.js";
 import { covers } from "../program/evaluate.js";
 import { FATE, type Step, type Value } from "../program/program.js";
 import { ALL_PASSES, type Passes } from "../simulate/plan.js";
@@ -11,7 +12,7 @@ import { Run, type RunOptions } from "../simulate/run.js";
 /** Souls by value. A choice goes by its name. */
 export type Histogram = Record<string, number>;
 
-/** One rebirth alone. */
+/** One rebirth alone. For a party it is one adventure: `rolled` counts the parties that had it, and a member's names count seats. */
 export interface LifeTally {
   life: number;
   rolled: number;
@@ -28,6 +29,8 @@ export interface Tally {
   souls: number;
   seed: number;
   threads: number;
+  /** For a party: its seats. `souls` then counts parties, and `rebirths` adventures. */
+  seats?: number;
   rebirths: number;
   seconds: number;
   /** On rules with decisions: how they were made. */
@@ -45,14 +48,20 @@ export interface TallyOptions extends RunOptions {
 /** Rolls every soul, and counts every fate, mark, state and record of every life. */
 export async function tally({ program: whole, symbols, play }: Played, options: TallyOptions): Promise<Tally> {
   const { lives, souls, seed, passes = ALL_PASSES } = options;
+  const { party } = symbols;
   const slotsOf = (kind: "mark" | "state" | "record") =>
-    namedOf(symbols.rules, kind).map(({ name }) => ({ name: name.text, ...symbols.slots.get(name.key)! }));
+    namedOf(symbols.rules, kind).flatMap(({ name }) =>
+      slotsNamed(symbols, name.key).map((slot, seat) => {
+        const isAlive = symbols.slots.has(name.key) ? not(read(FATE)) : read(party!.seats[seat]!.alive);
+        return { name: name.text, ...slot, isAlive: party && symbols.slots.has(name.key) ? ONE : isAlive };
+      }),
+    );
   const byLife: boolean[] = [];
   const newCounter = () => byLife.push(true) - 1;
   const markSlots = slotsOf("mark");
   const { program, rowMarks } = shareRowMarks(
     whole,
-    passes.rowMarks ? markSlots.map(({ variable }) => variable) : [],
+    passes.rowMarks && !party ? markSlots.map(({ variable }) => variable) : [],
     newCounter,
   );
   const counts: Step[] = [];
@@ -62,10 +71,13 @@ export async function tally({ program: whole, symbols, play }: Played, options: 
     return counter;
   };
 
-  const fates = namedOf(symbols.rules, "fate").map(({ name }, index) => ({
-    name: name.text,
-    counter: counted(binary("eq", read(FATE), constant(index + 1))),
-  }));
+  const fates = namedOf(symbols.rules, "fate").flatMap(({ name }, index) => {
+    const met = party?.seats.map(({ endings }) => read(endings[index]!)) ?? [
+      binary("eq", read(FATE), constant(index + 1)),
+    ];
+    return met.map((test) => ({ name: name.text, counter: counted(test) }));
+  });
+  const living = party?.seats.map(({ alive }) => counted(read(alive))) ?? [];
   const marks = markSlots.map(({ name, variable }) => ({
     name,
     ranges: undefined,
@@ -73,7 +85,7 @@ export async function tally({ program: whole, symbols, play }: Played, options: 
   }));
   const states = slotsOf("state")
     .filter(({ length }) => !length)
-    .map((slot) => ({ ...slot, counter: counted(not(read(FATE)), read(slot.variable)) }));
+    .map((slot) => ({ ...slot, counter: counted(slot.isAlive, read(slot.variable)) }));
   const records = slotsOf("record").map((slot) => ({
     ...slot,
     counter: counted(read(slot.made!), read(slot.variable)),
@@ -93,7 +105,7 @@ export async function tally({ program: whole, symbols, play }: Played, options: 
   const tallies = Array.from(run.rolled.subarray(1), (rolled, index): LifeTally => ({
     life: index + 1,
     rolled,
-    alive: rolled,
+    alive: party ? 0 : rolled,
     fates: named(fates, () => 0),
     marks: named(marks, () => 0),
     states: named(states, () => ({})),
@@ -103,9 +115,10 @@ export async function tally({ program: whole, symbols, play }: Played, options: 
     run.counts[counter]!.each((life, values, number) => visit(tallies[life - 1]!, values[0]!, number), true);
   for (const { name, counter } of fates)
     each(counter, (life, _, number) => {
-      life.fates[name] = number;
-      life.alive -= number;
+      life.fates[name]! += number;
+      if (!party) life.alive -= number;
     });
+  for (const counter of living) each(counter, (life, _, number) => (life.alive += number));
   for (const { name, counter, ranges } of marks)
     each(counter, (life, value, number) => (life.marks[name]! += !ranges || covers(ranges, value) ? number : 0));
   for (const [key, items] of [
@@ -115,19 +128,18 @@ export async function tally({ program: whole, symbols, play }: Played, options: 
     for (const { name, counter, kind } of items)
       each(counter, (life, value, number) => {
         const histogram = life[key][name]!;
+        const shown = shownValue(symbols, kind, value);
+        const sum = number + (Object.hasOwn(histogram, shown) ? histogram[shown]! : 0);
         // Defined, not assigned, since a choice may be called `__proto__`.
         if (kind.is === "choice")
-          Object.defineProperty(histogram, symbols.choices[value]!, {
-            value: number,
-            enumerable: true,
-            writable: true,
-          });
-        else histogram[value] = number;
+          Object.defineProperty(histogram, shown, { value: sum, enumerable: true, writable: true });
+        else histogram[value] = sum;
       });
   return {
     souls,
     seed,
     threads: options.workers?.threads ?? 1,
+    ...(party && { seats: party.seats.length }),
     rebirths: run.rebirths,
     seconds: (performance.now() - started) / 1000,
     ...(play && { play }),

@@ -6,7 +6,7 @@ import { parseWhole } from "../language/parse-question.js";
 import { labelled, namedOf } from "../language/syntax.js";
 import { lowerQuestions } from "../lower/questions.js";
 import { lowerPlayed } from "../play/played.js";
-import { expandPools } from "../program/dice.js";
+import { expandDice } from "../program/expand.js";
 import { observe } from "../program/formula.js";
 import { type Host, Interpreter } from "../program/interpret.js";
 import { FATE, LIVES } from "../program/program.js";
@@ -56,7 +56,7 @@ export function trace(system: System, options: TraceOptions = {}): Story {
     note: (note, values) => recorder?.note(note, values),
     count: (_, wholes) => (isMet = observe(query, wholes)?.value === 1),
   };
-  const interpreter = new Interpreter(expandPools(program), host);
+  const interpreter = new Interpreter(expandDice(program), host);
   const rollSoul = (afterEach?: () => void) => {
     isMet = false;
     interpreter.newSoul();
@@ -82,7 +82,7 @@ export function trace(system: System, options: TraceOptions = {}): Story {
   }
   const told = (recorder = new Recorder(lowered));
   rollSoul(() => told.closeLife(interpreter.frame));
-  const fate = namedOf(system.rules, "fate")[interpreter.frame[FATE]! - 1];
+  const fate = system.rules.party ? undefined : namedOf(system.rules, "fate")[interpreter.frame[FATE]! - 1];
   return {
     seed,
     soul,

@@ -1,12 +1,14 @@
 import { RollError } from "../program/evaluate.js";
-import { FATE, type Variable } from "../program/program.js";
+import { FATE, periodOf, type Variable } from "../program/program.js";
 import { Tuples } from "../program/tuples.js";
+import type { Period } from "../text/words.js";
 import { OverBudget } from "./budget.js";
 import { CELLS, COSTS } from "./costs.js";
 import { type Culprit, culpritsAmong, culpritsIn } from "./culprits.js";
 import { Graph } from "./graph.js";
 import { type Propagation, Propagator, type SolverContext } from "./propagator.js";
 import type { SlicedProgram } from "./sliced-program.js";
+import { NO_SYMMETRY, variablesIn } from "./symmetry.js";
 
 /** Where one life leads. */
 export interface Edges<W> {
@@ -49,6 +51,7 @@ export class Chain<W> {
   private readonly unwatched: Variable[];
   /** For each state, a life that a soul can start in it. */
   private readonly lifeOf: number[] = [];
+  private readonly period: Period;
   private first: Edges<W> | undefined;
 
   /** With `mergesGains`, paths that differ only in what they add to the summed variables are one edge. */
@@ -59,12 +62,14 @@ export class Chain<W> {
     readonly context: SolverContext<W>,
     mergesGains = false,
   ) {
-    const { program } = sliced;
+    const { program, isOnce } = sliced;
+    const symmetry = sliced.symmetry ?? NO_SYMMETRY;
+    const moved = variablesIn(symmetry);
     const unique = (...lists: Variable[][]) => [...new Set(lists.flat())].toSorted((a, b) => a - b);
     this.watched = unique([FATE], watched);
     this.carried = sliced.carried.filter((variable) => !summed.includes(variable));
-    this.running = this.carried.filter((variable) => sliced.running.includes(variable));
-    this.drivers = this.carried.filter((variable) => !sliced.running.includes(variable));
+    this.running = this.carried.filter((variable) => sliced.running.includes(variable) && !moved.has(variable));
+    this.drivers = this.carried.filter((variable) => !this.running.includes(variable));
     this.unwatched = this.carried.filter((variable) => !watched.includes(variable));
     this.kept = unique(this.watched, this.carried);
     const results = unique(this.kept, summed);
@@ -72,11 +77,13 @@ export class Chain<W> {
     this.states = new Tuples(this.carried.length);
     this.outcomes = new Tuples(this.kept.length);
     this.driverValues = new Tuples(this.drivers.length);
-    this.setup = new Propagator(new Graph(program.setup, [], program.variables, results), context);
+    this.setup = new Propagator(new Graph(program.setup, [], program.variables, results, [], symmetry), context);
+    const afterLife = isOnce ? unique(this.watched, summed) : results;
     this.life = new Propagator(
-      new Graph(program.life, program.after, program.variables, results, mergesGains ? summed : []),
+      new Graph(program.life, program.after, program.variables, afterLife, mergesGains ? summed : [], symmetry),
       context,
     );
+    this.period = periodOf(program.variables);
     this.frame = new Int32Array(program.variables.length);
   }
 
@@ -87,7 +94,7 @@ export class Chain<W> {
   /** Setting a soul up. */
   start(): Edges<W> {
     const moves = () => this.movesOf(this.setup, [], []);
-    return (this.first ??= RollError.during(0, () =>
+    return (this.first ??= RollError.during(0, this.period, () =>
       this.edgesFrom(
         this.setup,
         moves(),
@@ -106,7 +113,7 @@ export class Chain<W> {
   }
 
   next(state: number): Edges<W> {
-    return (this.edges[state] ??= RollError.during(this.lifeOf[state]!, () => this.explore(state)));
+    return (this.edges[state] ??= RollError.during(this.lifeOf[state]!, this.period, () => this.explore(state)));
   }
 
   private explore(state: number): Edges<W> {
@@ -167,7 +174,7 @@ export class Chain<W> {
   private outcomeHere(life: number): number {
     const { frame } = this;
     const hasEnded = frame[FATE] !== 0;
-    if (hasEnded) for (const variable of this.unwatched) frame[variable] = 0;
+    if (hasEnded || (this.sliced.isOnce && life > 0)) for (const variable of this.unwatched) frame[variable] = 0;
     const outcome = this.outcomes.add(frame, this.kept);
     if (outcome === this.stateOf.length) {
       this.context.budget.spend(COSTS.newOutcome);

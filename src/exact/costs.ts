@@ -57,6 +57,7 @@ export const COSTS = {
   flowSum: 1.4,
   outcomeInSnapshot: 5,
   groupInSnapshot: 15,
+  foldedSeat: 8,
   // The long run
   componentState: 150,
   componentEdge: 10,

@@ -1,4 +1,4 @@
-import { expandPools } from "../program/dice.js";
+import { expandDice } from "../program/expand.js";
 import { OverBudget } from "./budget.js";
 import { type Chain, ENDED } from "./chain.js";
 import { ClosedClass } from "./closed-class.js";
@@ -166,7 +166,7 @@ class Absorption<W> {
   /** Given long enough, even a roll that was cut as too rare would come up. So it must be proved to lead nowhere else. */
   private isSealed(states: number[]): boolean {
     const { chain } = this;
-    const sliced = { program: expandPools(chain.sliced.program), carried: chain.carried };
+    const sliced = { program: expandDice(chain.sliced.program), carried: chain.carried };
     return new Support(sliced, [], chain.context.budget).isClosed(states.map((state) => chain.valuesOf(state)));
   }
 

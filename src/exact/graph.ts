@@ -4,16 +4,20 @@ import { withCountdown } from "../program/passes/countdown.js";
 import { type Live, liveSet, membersOf, Slicer } from "../program/passes/slice.js";
 import {
   FATE,
+  periodOf,
   type Range,
   type Step,
   type StepOf,
+  type Symmetry,
   type Value,
   type Variable,
   type VariableInfo,
 } from "../program/program.js";
 import { Tuples } from "../program/tuples.js";
-import { rewrite, somePart } from "../program/walk.js";
+import { readsOf, rewrite, somePart, writesOf } from "../program/walk.js";
 import type { Roll } from "./dice-odds.js";
+import { foldDeals } from "./fold.js";
+import { amongFinished, NO_SYMMETRY, restricted } from "./symmetry.js";
 import { thresholdsOf } from "./thresholds.js";
 
 // Steps as a graph. Between merge points nothing is left to chance; at each, paths that agree on every live variable merge.
@@ -37,6 +41,8 @@ export interface MergePoint {
   decision: StepOf<"choose"> | undefined;
   /** Where the outcome of the roll may change, if its exact value does not matter. */
   thresholds: number[] | undefined;
+  /** What makes paths that differ the same here, if anything does. */
+  symmetry: Symmetry | undefined;
   next: Node | undefined;
   /** For whoever walks the graph to number it by. */
   number: number;
@@ -71,6 +77,8 @@ export class Graph {
   private readonly labels = new Map<number, Node>();
   private readonly thresholds: (variable: Variable) => number[] | undefined;
   private ended: Node;
+  /** The variables in the steps that are linked already, and so come later. */
+  private readonly mentioned = new Set<Variable>();
 
   /**
    * Runs `steps`, then `after` (also for a soul that ends), and keeps the `results`. Those of them that are `summed` are
@@ -82,18 +90,22 @@ export class Graph {
     variables: readonly VariableInfo[],
     results: Variable[],
     readonly summed: Variable[] = [],
+    private readonly symmetry = NO_SYMMETRY,
   ) {
     this.variables = [...variables];
     this.ended = this.exit = this.mergePoint(liveSet(results));
+    this.exit.symmetry = this.symmetryOver(this.exit.live, symmetry);
     const closing = this.slicer.slice(after, liveSet(results));
     const main = this.slicer.slice(
-      rewrite(steps, (step) => this.withCounter(step)),
+      rewrite(foldDeals(steps, this.variables), (step) => this.withCounter(step)),
       closing.live,
       closing.live,
     );
     this.steps = main.steps;
     this.thresholds = thresholdsOf([...main.steps, ...closing.steps], results);
     this.ended = this.link(closing.steps, this.exit, this.schedule);
+    // Totals are kept alike for all peers.
+    this.mentioned.clear();
     this.entry = this.link(main.steps, this.ended, this.schedule);
     this.schedule.reverse();
   }
@@ -109,9 +121,32 @@ export class Graph {
       roll,
       decision: undefined,
       thresholds: undefined,
+      symmetry: this.symmetrySoFar(variables),
       number: 0,
       next,
     };
+  }
+
+  private symmetryOver(live: Variable[], whole: Symmetry): Symmetry | undefined {
+    const kept = new Set(live);
+    const symmetry = restricted(whole, (variable) => kept.has(variable));
+    return symmetry.peers.length + symmetry.moot.length > 0 ? symmetry : undefined;
+  }
+
+  private symmetrySoFar(live: Variable[]): Symmetry | undefined {
+    if (this.symmetry === NO_SYMMETRY) return undefined;
+    const isState = (variable: Variable) => this.variables[variable]!.origin === "state";
+    return this.symmetryOver(
+      live,
+      amongFinished(this.symmetry, (variable) => !this.mentioned.has(variable), isState),
+    );
+  }
+
+  /** A party's only `end` is its last step, which asks the same of every seat. */
+  private noteMentions(step: Step): void {
+    const isPartysEnd = step.do === "if" && step.yes[0]?.do === "end" && periodOf(this.variables) === "adventure";
+    if (this.symmetry === NO_SYMMETRY || isPartysEnd) return;
+    for (const variable of [...readsOf([step]), ...writesOf([step])]) this.mentioned.add(variable);
   }
 
   /** A counted loop's count is part of the state, so it gets a variable. */
@@ -127,6 +162,7 @@ export class Graph {
   }
 
   private linkStep(step: Step, next: Node, schedule: Schedule): Node {
+    if (step.do !== "block") this.noteMentions(step);
     const stop = (then: Node, roll?: Roll, live = this.slicer.liveBefore.get(step)!) =>
       schedule[schedule.push(this.mergePoint(live, then, roll)) - 1] as MergePoint;
     switch (step.do) {
@@ -142,8 +178,12 @@ export class Graph {
         };
       }
       case "roll":
-      case "pool":
+      case "dice":
+      case "draw":
+      case "share":
         return Object.assign(stop(next, step), { thresholds: this.thresholds(step.variable) });
+      case "deal":
+        throw new Error("A deal step was not folded.");
       case "choose":
         return Object.assign(stop(next), { decision: step });
       case "lookup": {

@@ -1,4 +1,3 @@
-import { fraction } from "../program/fraction.js";
 import { upTo } from "../text/lists.js";
 import type { Budget } from "./budget.js";
 import { CELLS, COSTS } from "./costs.js";
@@ -32,7 +31,7 @@ export class OddsMaker<W> {
     this.budget.spend(COSTS.cell * faces);
     this.budget.hold(CELLS.face * faces);
     const values = Array.from({ length: faces }, (_, side) => side + 1);
-    return { values, chances: Array<W>(faces).fill(this.weights.of(fraction(1, faces))), cut: 0 };
+    return { values, chances: Array<W>(faces).fill(this.weights.ratio(1, faces)), cut: 0 };
   }
 
   /** One die, with each run of faces between `thresholds` standing as its lowest. */
@@ -40,8 +39,33 @@ export class OddsMaker<W> {
     this.budget.spend(COSTS.bands + COSTS.cell * thresholds.length);
     const values = [1, ...thresholds.filter((value) => value > 1 && value <= faces)];
     const chance = (value: number, index: number) =>
-      this.weights.of(fraction((values[index + 1] ?? faces + 1) - value, faces));
+      this.weights.ratio((values[index + 1] ?? faces + 1) - value, faces);
     return { values, chances: values.map(chance), cut: 0 };
+  }
+
+  /** Each of the values with a chance in proportion to its part. One that has no part is left out. */
+  weighted(values: readonly number[], parts: readonly number[]): Odds<W> {
+    this.budget.spend(COSTS.bands + COSTS.cell * values.length);
+    const total = parts.reduce((sum, part) => sum + part);
+    const kinds = upTo(values.length)
+      .filter((kind) => parts[kind]! > 0)
+      .toSorted((a, b) => values[a]! - values[b]!);
+    const chances = kinds.map((kind) => this.weights.ratio(parts[kind]!, total));
+    return { values: kinds.map((kind) => values[kind]!), chances, cut: 0 };
+  }
+
+  /** The hits after one more pick among `hits` and `others`, where the `picks` so far were not put back. */
+  oneMorePick(before: Odds<W>, picks: number, hits: number, others: number): Odds<W> {
+    const { weights } = this;
+    const left = hits + others - picks;
+    const cells = this.cells(before.values.length + 1);
+    before.values.forEach((hit, at) => {
+      const add = (gain: number, part: number) =>
+        part > 0 && addAt(weights, cells, at + gain, weights.times(before.chances[at]!, weights.ratio(part, left)));
+      add(0, left - (hits - hit));
+      add(1, hits - hit);
+    });
+    return this.gather(cells, before.values[0]!, 0);
   }
 
   private cells(length: number): Cells<W> {

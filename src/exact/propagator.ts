@@ -2,11 +2,13 @@ import { LIMITS } from "../language/limits.js";
 import { evaluate, RollError } from "../program/evaluate.js";
 import { RangeEnv } from "../program/passes/range-env.js";
 import { FATE, type StepOf, type Variable } from "../program/program.js";
+import { valuesOf } from "../program/walk.js";
 import { type Budget, OverBudget } from "./budget.js";
 import { CELLS, COSTS } from "./costs.js";
-import { DiceOdds, type Solve } from "./dice-odds.js";
+import { DiceOdds, type Roll, type Solve } from "./dice-odds.js";
 import { Graph, type Loop, type MergePoint, type Node, rowFor, type Schedule } from "./graph.js";
 import { NEGLIGIBLE, type Odds } from "./odds.js";
+import { normalise } from "./symmetry.js";
 import { addAt, sumOf, type Weights } from "./weights.js";
 
 /** What every part of one solve shares. */
@@ -59,6 +61,7 @@ export class Propagator<W> {
   private readonly frame: Int32Array;
   /** The sums that the path being followed set out with. */
   private readonly carried: W[];
+  private readonly odds = new Map<MergePoint, (frame: Int32Array) => Odds<W>>();
   private cut = 0;
   private turns = 0;
 
@@ -125,6 +128,11 @@ export class Propagator<W> {
     }
   }
 
+  private oddsAt(point: MergePoint, roll: Roll): (frame: Int32Array) => Odds<W> {
+    if (!this.odds.has(point)) this.odds.set(point, this.context.dice.forFrames(roll, point.thresholds));
+    return this.odds.get(point)!;
+  }
+
   private release(point: MergePoint): void {
     const { frame } = this;
     const { weights, budget } = this.context;
@@ -143,31 +151,24 @@ export class Propagator<W> {
         this.carried[item] = weights.times(sums[item]![row]!, share);
       }
     };
-    let odds: Odds<W> | undefined;
-    let lastCount = 0;
-    let lastFaces = 0;
+    const oddsFor = roll && this.oddsAt(point, roll);
+    const isFixed = roll && valuesOf(roll).every(({ op }) => op === "const");
     for (let row = 0; row < chances.length; row++) {
       const chance = chances[row]!;
       restore(row);
-      if (!roll) {
+      if (!oddsFor) {
         this.follow(next, chance);
         continue;
       }
+      let odds: Odds<W>;
       try {
-        const [count, faces] = [evaluate(roll.count, frame), evaluate(roll.faces, frame)];
-        if (!odds || count !== lastCount || faces !== lastFaces)
-          odds = this.context.dice.of(roll, (lastCount = count), (lastFaces = faces), point.thresholds);
+        odds = oddsFor(frame);
       } catch (error) {
         this.fault(error, chance);
         continue;
       }
       // With fixed dice the whole cost is known now, and a hopeless solve can stop at once.
-      if (
-        row === 0 &&
-        roll.count.op === "const" &&
-        roll.faces.op === "const" &&
-        budget.spent + chances.length * odds.values.length * COSTS.path > budget.limit
-      ) {
+      if (row === 0 && isFixed && budget.spent + chances.length * odds.values.length * COSTS.path > budget.limit) {
         this.busiest = { live, paths: chances.length * odds.values.length };
         throw new OverBudget();
       }
@@ -181,7 +182,7 @@ export class Propagator<W> {
         }
         restore(row, odds.chances[outcome]!);
         frame[roll.variable] = value;
-        this.follow(next, weights.rolled ? weights.rolled(path, roll.place, value) : path);
+        this.follow(next, weights.rolled ? weights.rolled(path, roll, value) : path);
       }
     }
   }
@@ -198,6 +199,7 @@ export class Propagator<W> {
     const { waiting, live } = point;
     const { weights } = this.context;
     const { summed } = this.graph;
+    if (point.symmetry) normalise(this.frame, point.symmetry);
     const row = waiting.add(this.frame, live);
     addAt(weights, point.chances as W[], row, chance);
     for (let item = 0; item < summed.length; item++) {

@@ -1,10 +1,10 @@
 import { sum } from "simple-statistics";
-import { poolRange } from "../program/dice.js";
-import type { Range, Step } from "../program/program.js";
-import { bodiesOf } from "../program/walk.js";
+import { numberIn } from "../program/build.js";
+import { diceRange } from "../program/dice.js";
+import type { Range, Step, StepOf } from "../program/program.js";
+import { bodiesOf, valuesOf } from "../program/walk.js";
 import { Budget, unlessTooBig } from "./budget.js";
 import { BUDGETS } from "./costs.js";
-import type { Roll } from "./dice-odds.js";
 import { contextFor } from "./propagator.js";
 import { DOUBLES } from "./weights.js";
 
@@ -40,23 +40,23 @@ const between = (edges: number[], band: (from: number, to: number) => Band) =>
   edges.slice(1).map((to, index) => band(edges[index]!, to));
 
 /** Nothing unless the dice are fixed, and their odds are cheap to work out. */
-function bandsOf(roll: Roll): Band[] | undefined {
-  if (roll.count.op !== "const" || roll.faces.op !== "const") return undefined;
-  const { value: count } = roll.count;
-  const { value: faces } = roll.faces;
+function bandsOf(roll: StepOf<"roll" | "dice">): Band[] | undefined {
+  const numbers = valuesOf(roll).map(numberIn);
+  if (!numbers.every((number) => number !== undefined)) return undefined;
+  const [count, faces] = numbers as [number, number];
   if (count < 1 || faces < 1) return undefined;
   if (roll.do === "roll" && count === 1)
     return between(edgesOf(faces), (from, to) => ({ range: [from + 1, to], chance: (to - from) / faces }));
 
-  const odds = unlessTooBig(() => contextFor(DOUBLES, new Budget(BUDGETS.oneRoll)).dice.of(roll, count, faces));
+  const odds = unlessTooBig(() => contextFor(DOUBLES, new Budget(BUDGETS.oneRoll)).dice.of(roll, numbers));
   if (!odds) return undefined;
   const { values, chances, cut } = odds;
   const bands = between(edgesOf(values.length), (from, to) => ({
     range: [values[from]!, values[to - 1]!],
     chance: sum(chances.slice(from, to)),
   }));
-  if (roll.do === "pool" && cut > 0)
-    bands.push({ range: poolRange(roll, [count, count], [faces, faces]), chance: cut });
+  if (roll.do === "dice" && cut > 0)
+    bands.push({ range: diceRange(roll, (value) => [numberIn(value)!, numberIn(value)!]), chance: cut });
   return bands;
 }
 
@@ -64,7 +64,7 @@ function bandsOf(roll: Roll): Band[] | undefined {
 export function singleRolls(steps: Step[]): RollBands[] {
   return steps.flatMap((step) => {
     if (step.do === "loop") return [];
-    if (step.do !== "roll" && step.do !== "pool") return bodiesOf(step).flatMap(singleRolls);
+    if (step.do !== "roll" && step.do !== "dice") return bodiesOf(step).flatMap(singleRolls);
     const bands = bandsOf(step);
     return bands ? [{ roll: step, bands }] : [];
   });

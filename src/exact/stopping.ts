@@ -1,6 +1,6 @@
 import { LIMITS, MOST } from "../language/limits.js";
 import { binary, ONE, pick, read, set, ZERO } from "../program/build.js";
-import { expandPools } from "../program/dice.js";
+import { expandDice } from "../program/expand.js";
 import { analyse, LIFETIME, type LoopRanges, type Premises, RangeAnalysis } from "../program/passes/analyse.js";
 import type { Path } from "../program/passes/range-env.js";
 import { withoutLimits } from "../program/passes/ranges.js";
@@ -148,11 +148,11 @@ function openLoopsOf(program: Program): Map<number, Step[]> {
   return loops;
 }
 
-/** Limits that a soul passes only with a chance below 1e-60. They also hold for `expandPools(program)`, and its loops. */
+/** Limits that a soul passes only with a chance below 1e-60. They also hold for `expandDice(program)`, and its loops. */
 export function stoppingTimes(program: Program, lives: number | "ever"): StoppingTimes {
-  const expanded = expandPools(program);
+  const expanded = expandDice(program);
   const prover = new Prover(expanded.variables.length);
-  // A pool is left whole where it can be, since it is then one roll with known odds.
+  // Modified dice are left whole where they can be, since they are then one roll with known odds.
   const written = openLoopsOf(program);
   const turns = new Map<number, number>();
   let analysis: RangeAnalysis | undefined;

@@ -66,7 +66,7 @@ export class Support {
   private readonly listed: Possibility[] = [];
   private readonly successors: Possibility[][] = [];
 
-  /** The program must have its pools expanded, so that only loops are cut. */
+  /** The program must have its dice expanded, so that only loops are cut. */
   constructor(
     private readonly sliced: Pick<SlicedProgram, "program" | "carried">,
     watched: Variable[],

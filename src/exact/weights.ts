@@ -1,5 +1,5 @@
-import type { Place } from "../language/diagnostic.js";
 import { bitsOf, type Fraction, fraction, over, plus, times, toNumber } from "../program/fraction.js";
+import type { StepOf } from "../program/program.js";
 import type { Budget } from "./budget.js";
 import { COSTS } from "./costs.js";
 
@@ -8,18 +8,20 @@ export interface Weights<W> {
   zero: W;
   one: W;
   of(value: number | Fraction): W;
+  ratio(top: number, bottom: number): W;
   add(a: W, b: W): W;
   times(a: W, b: W): W;
   over(a: W, b: W): W;
   toNumber(weight: W): number;
   /** Lets a weight remember the roll that it came from. */
-  rolled?(weight: W, place: Place, value: number): W;
+  rolled?(weight: W, roll: StepOf<"roll" | "dice" | "draw" | "share">, value: number): W;
 }
 
 export const DOUBLES: Weights<number> = {
   zero: 0,
   one: 1,
   of: (value) => (typeof value === "number" ? value : toNumber(value)),
+  ratio: (top, bottom) => top / bottom,
   add: (a, b) => a + b,
   times: (a, b) => a * b,
   over: (a, b) => a / b,
@@ -40,6 +42,7 @@ export function fractions(budget: Budget): Weights<Fraction> {
     zero: fraction(0),
     one: fraction(1),
     of: (value) => (typeof value === "number" ? fraction(value) : value),
+    ratio: fraction,
     add: (a, b) => charged(plus(a, b)),
     times: (a, b) => charged(times(a, b)),
     over: (a, b) => {

@@ -3,15 +3,19 @@ import { BardoError, type Place, Problems, refuse } from "./diagnostic.js";
 import { LIMITS } from "./limits.js";
 import { parseFile } from "./parse-file.js";
 import {
+  allStatementsOf,
   type Declarations,
+  mainBodiesOf,
   type Name,
   type Named,
   namedOf,
   type RulesFile,
   type Source,
+  type Statement,
   statementsIn,
   type Words,
 } from "./syntax.js";
+import { RESERVED } from "./words.js";
 
 /** Finds what `extends "name"` means in the file `from`, or refuses. */
 export type FindBase = (name: string, from: string) => Source;
@@ -34,7 +38,7 @@ export function assemble(source: Source, findBase: FindBase): Declarations {
 
   const problems = new Problems();
   const rebirth = files.find((file) => file.rebirth)?.rebirth;
-  if (!rebirth)
+  if (!rebirth && !files.some((file) => file.adventure))
     problems.add(
       `${source.file} has no \`rebirth:\`.`,
       undefined,
@@ -46,12 +50,14 @@ export function assemble(source: Source, findBase: FindBase): Declarations {
     words: Object.assign({}, ...files.toReversed().map(({ words }) => words)) as Words,
     names: merge(files, (file) => file.named, problems),
     variants: merge(files, (file) => file.variants, problems),
-    rebirth: rebirth ?? [],
+    rebirth,
+    party: partyOf(files, problems),
     expectations: files[0]!.expectations,
     sources,
   };
   gatherMarksAndRecords(rules, problems);
   gatherChoices(rules, problems);
+  gatherCardsAndOutcomes(rules, problems);
   gatherOptions(rules);
   const declared = {
     names: [...rules.names.values()],
@@ -65,6 +71,23 @@ export function assemble(source: Source, findBase: FindBase): Declarations {
   }
   problems.raise();
   return rules;
+}
+
+/** Without an `adventure:`, each member has one life in each. */
+function partyOf(files: RulesFile[], problems: Problems): Declarations["party"] {
+  const seats = files.find((file) => file.seats)?.seats;
+  const adventure = files.find((file) => file.adventure)?.adventure;
+  if (seats) {
+    const { place } = seats;
+    const everyone: Statement = { kind: "member", which: "each", body: [{ kind: "rebirth", place }], place };
+    return { seats, adventure: adventure?.body ?? [everyone] };
+  }
+  const hint = "Say how many seats it has, as in `party 4`.";
+  if (adventure) problems.add("Only a party has an `adventure:`.", adventure.place, hint);
+  for (const named of files.flatMap((file) => file.named))
+    if (named.kind === "state" && named.isShared)
+      problems.add("Only a party has `shared` state.", named.name.place, hint);
+  return undefined;
 }
 
 function findAt(place: Place, name: string, findBase: FindBase): Source {
@@ -102,11 +125,11 @@ export function clash(name: Name, earlier: Named): Parameters<Problems["add"]> {
 
 const bodiesIn = (rules: Declarations) => [
   ...namedOf(rules, "def").map(({ parameters, body }) => ({ parameters, statements: statementsIn(body) })),
-  { parameters: [], statements: statementsIn(rules.rebirth) },
+  ...mainBodiesOf(rules).map((body) => ({ parameters: [], statements: statementsIn(body) })),
 ];
 
 function gatherMarksAndRecords(rules: Declarations, problems: Problems): void {
-  for (const statement of bodiesIn(rules).flatMap(({ statements }) => statements)) {
+  for (const statement of allStatementsOf(rules)) {
     if (statement.kind !== "mark" && statement.kind !== "record" && statement.kind !== "choose") continue;
     const { name, label } = statement;
     const named: Named =
@@ -129,7 +152,9 @@ function gatherMarksAndRecords(rules: Declarations, problems: Problems): void {
 /** Where all of a decision's options are bare names, those that mean nothing else are choices. */
 function gatherOptions(rules: Declarations): void {
   for (const { parameters, statements } of bodiesIn(rules)) {
-    const declared = statements.flatMap((one) => (one.kind === "let" || one.kind === "for" ? [one.name] : []));
+    const declared = statements.flatMap((one) =>
+      one.kind === "let" || one.kind === "for" || one.kind === "for-each" ? [one.name] : [],
+    );
     const taken = new Set(["lives", "alive", ...[...parameters, ...declared].map(({ key }) => key)]);
     const isFree = ({ key }: Name) => !taken.has(key) && (rules.names.get(key)?.kind ?? "choice") === "choice";
     for (const statement of statements) {
@@ -157,13 +182,36 @@ function gatherChoices(rules: Declarations, problems: Problems): void {
           "To offer numbers, make a `param` for the starting value.",
         );
     } else if (names.length > 0) {
-      for (const name of taken) problems.add(...clash(name, rules.names.get(name.key)!));
-      for (const name of names) {
-        if (name.key === "alive")
-          problems.add("`alive` is a word of the language, so it cannot name a choice.", name.place);
-        if (!rules.names.has(name.key)) rules.names.set(name.key, { kind: "choice", name });
-      }
-      named.choices = [...new Set(names.map(({ key }) => key))];
+      named.choices = declareChoices(rules, names, problems);
     }
+  }
+}
+
+/** Gives their keys. */
+function declareChoices(rules: Declarations, names: Name[], problems: Problems): string[] {
+  for (const name of names) {
+    const earlier = rules.names.get(name.key);
+    if (earlier && earlier.kind !== "choice") problems.add(...clash(name, earlier));
+    if (RESERVED.has(name.key))
+      problems.add(`\`${name.text}\` is a word of the language, so it cannot name a choice.`, name.place);
+    if (!earlier) rules.names.set(name.key, { kind: "choice", name });
+  }
+  return [...new Set(names.map(({ key }) => key))];
+}
+
+/** A record's `in` list declares choices. So does a bare name in a deck's row, unless it is a setting. */
+function gatherCardsAndOutcomes(rules: Declarations, problems: Problems): void {
+  for (const deck of namedOf(rules, "deck")) {
+    const names = deck.rows
+      .flatMap(({ spans }) => (spans === "else" ? [] : spans))
+      .flatMap(({ from, to }) => (from?.kind === "name" && from === to ? [from.name] : []))
+      .filter(({ key }) => rules.names.get(key)?.kind !== "setting");
+    if (names.length > 0) deck.choices = declareChoices(rules, names, problems);
+  }
+  for (const statement of allStatementsOf(rules)) {
+    if (statement.kind !== "record" || statement.choices.length === 0) continue;
+    const record = rules.names.get(statement.name.key);
+    const choices = declareChoices(rules, statement.choices, problems);
+    if (record?.kind === "record") record.choices = [...new Set([...(record.choices ?? []), ...choices])];
   }
 }

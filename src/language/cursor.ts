@@ -149,6 +149,6 @@ const SLIPS: [RegExp, string][] = [
   [/\/\//y, "Comments start with `#`."],
   [/then\b/iy, "Write `:` in place of `then`."],
   [/;/y, "Put each statement on its own line."],
-  [/d[\d%(]/iy, "A count touches its dice, as in `3d6` or `(level)d6`."],
+  [/d[\d%({]/iy, "A count touches its dice, as in `3d6` or `(level)d6`."],
   [/(?:k[hl]?|d[hl]|r[or]|cs)(?![a-z])|!/iy, "A modifier touches its dice, as in `4d6kh3` or `2d6!`."],
 ];

@@ -62,6 +62,12 @@ export class Problems {
     if (this.found.size >= this.most) this.raise();
   }
 
+  /** Gives a function that forgets whatever has been noted since. */
+  checkpoint(): () => void {
+    const { size } = this.found;
+    return () => [...this.found.keys()].slice(size).forEach((key) => this.found.delete(key));
+  }
+
   /** Runs `work`; if it refuses, notes why and carries on. */
   attempt<T>(work: () => T): T | undefined {
     try {

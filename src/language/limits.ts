@@ -15,6 +15,17 @@ export const LIMITS = {
   dice: 10_000,
   /** Dice set aside by a keep or drop: the fewer of those kept and those dropped. */
   diceSetAside: 100,
+  /** Sides of a die whose faces are listed. */
+  listedFaces: 1_000,
+  /** Different faces in a pool that is kept as a count for each, and kinds of card in a deck. */
+  poolFaces: 200,
+  /** Dice in any other pool. */
+  poolDice: 100,
+  cards: 10_000,
+  seats: 100,
+  /** As `inlinedSize`, for all the seats of a party together. */
+  partySize: 400_000,
+  twoWayRows: 1_000,
   listLength: 1_000,
   loopTurns: 100_000,
   /** All the turns of loops within loops, in one life. */

@@ -1,6 +1,6 @@
 import { type Cursor, MINUS } from "./cursor.js";
 import { refuse, textAt } from "./diagnostic.js";
-import type { Die, Expression, Modifier } from "./syntax.js";
+import type { Die, Expression, Faces, Modifier } from "./syntax.js";
 import { DICE, WORD } from "./words.js";
 
 /** Reads a number, or a bracketed expression, that touches what came before. */
@@ -14,11 +14,18 @@ const SPECIAL: Record<string, [Die, number]> = {
 };
 
 /** Reads from the `d` on. `from` is where the count began. */
-export function parseDice(cursor: Cursor, from: number, count: Expression | undefined, amount: ReadAmount): Expression {
+export function parseDice(
+  cursor: Cursor,
+  from: number,
+  count: Expression | undefined,
+  amount: ReadAmount,
+  readFaces: () => Faces,
+): Expression {
   cursor.take(/d/iy);
   const number = (value: number): Expression => ({ kind: "number", value, place: cursor.since(from) });
   const special = SPECIAL[cursor.takeTouching(/%|f|666?(?!\d)/iy)?.toLowerCase() ?? ""];
-  const faces = special ? number(special[1]) : (amount() ?? cursor.expected("the number of faces"));
+  const listed = !special && cursor.takeTouching(/\{/y) ? readFaces() : undefined;
+  const faces = special || listed ? number(special?.[1] ?? 0) : (amount() ?? cursor.expected("the number of faces"));
 
   const modifiers: Modifier<Expression>[] = [];
   for (let modifier; (modifier = parseModifier(cursor, from, amount));) {
@@ -31,7 +38,7 @@ export function parseDice(cursor: Cursor, from: number, count: Expression | unde
   return {
     kind: "dice",
     count: count ?? number(1),
-    die: special?.[0] ?? "plain",
+    die: listed ?? special?.[0] ?? "plain",
     faces,
     modifiers,
     place: cursor.since(from),

@@ -1,9 +1,9 @@
 import { grouped } from "../text/numbers.js";
 import { type Cursor, MINUS } from "./cursor.js";
-import { refuse } from "./diagnostic.js";
+import { type Place, refuse } from "./diagnostic.js";
 import { LEAST, MOST } from "./limits.js";
 import { parseDice } from "./parse-dice.js";
-import type { ComparisonOperator, Expression, Operator } from "./syntax.js";
+import type { ComparisonOperator, Expression, Faces, Name, Operator } from "./syntax.js";
 import { DICE, KEYWORDS } from "./words.js";
 
 type Parse = (cursor: Cursor) => Expression;
@@ -11,7 +11,7 @@ type Parse = (cursor: Cursor) => Expression;
 const COMPARISON = /[=!<>]=|[=<>≤≥≠]/y;
 const SPELLINGS: Record<string, ComparisonOperator> = { "=": "==", "≤": "<=", "≥": ">=", "≠": "!=" };
 /** `x` multiplies where an operator is due, also when it touches a number or dice: `1d10x10`. */
-const TIMES = /[*×]|x(?=\d|d[\d%(]|[^\p{L}\p{M}_]|$)/iuy;
+const TIMES = /[*×]|x(?=\d|d[\d%({]|[^\p{L}\p{M}_]|$)/iuy;
 
 function chain(operand: Parse, takeOperator: (cursor: Cursor) => Operator | false): Parse {
   return (cursor) => {
@@ -80,12 +80,23 @@ function unary(cursor: Cursor): Expression {
 function operand(cursor: Cursor): Expression {
   const from = cursor.start();
   const amount = () => (cursor.touching(/[\d(]/y) ? parseAmount(cursor) : undefined);
-  if (cursor.sees(DICE)) return parseDice(cursor, from, undefined, amount);
+  const faces = () => cursor.nested(() => parseFaces(cursor));
+  if (cursor.sees(DICE)) return parseDice(cursor, from, undefined, amount, faces);
   const digits = cursor.take(/\d*\.\d+/y);
   if (digits) return { kind: "decimal", digits, place: cursor.since(from) };
   if (!cursor.sees(/[\d(]/y)) return parseWord(cursor);
   const value = parseAmount(cursor);
-  return cursor.touching(/d[\d%(f]/iy) ? parseDice(cursor, from, value, amount) : value;
+  return cursor.touching(/d[\d%({f]/iy) ? parseDice(cursor, from, value, amount, faces) : value;
+}
+
+/** What follows the `{` of a die. */
+function parseFaces(cursor: Cursor): Faces {
+  const faces = parseCommaList(cursor, () => {
+    if (cursor.sees(/\d+[-–]\d+\s*[,}]/y)) cursor.expected("a face", "Write a range with `..`, as in `d{1..4, 10}`.");
+    return { from: parseExpression(cursor), to: cursor.take(/\.\.|…/y) ? parseExpression(cursor) : undefined };
+  });
+  cursor.need(/}/y, "`,` or `}`", cursor.sees(/:/y) && "Write a face as often as the die has it, as in `d{0, 0, 1}`.");
+  return faces;
 }
 
 /** A whole number, or an expression in brackets. */
@@ -112,14 +123,37 @@ export function parseWord(cursor: Cursor): Expression {
     );
   const name = cursor.name("a name");
   if (KEYWORDS.has(word)) return { kind: "number", value: Number(word === "true"), isTruth: true, place: name.place };
-  if (cursor.take(/\[/y)) {
-    const index = cursor.nested(() => parseExpression(cursor));
-    cursor.need(/]/y, "`]`");
-    return { kind: "item", name, index, place: cursor.since(from) };
-  }
+  if (cursor.sees(/\[/y)) return { kind: "item", name, index: parseIndex(cursor), place: cursor.since(from) };
   if (!cursor.take(/\(/y)) return { kind: "name", name, place: name.place };
-  const values = cursor.nested(() => parseBracketed(cursor, parseExpression));
-  return { kind: "call", name, values, place: cursor.since(from) };
+  let isOfMembers = false;
+  const values = cursor.nested(() =>
+    parseBracketed(cursor, () => {
+      const value = parseExpression(cursor);
+      isOfMembers ||= cursor.take(/of\s+members(?=\s*\))/iy) !== undefined;
+      return value;
+    }),
+  );
+  const place = cursor.since(from);
+  if (isOfMembers) return ofMembers(name, values, place);
+  const call = { kind: "call", name, values, place } as const;
+  return cursor.sees(/\[/y) ? { kind: "rank", pool: call, index: parseIndex(cursor), place: cursor.since(from) } : call;
+}
+
+function parseIndex(cursor: Cursor): Expression {
+  cursor.need(/\[/y, "`[`");
+  const index = cursor.nested(() => parseExpression(cursor));
+  cursor.need(/]/y, "`]`");
+  return index;
+}
+
+function ofMembers(name: Name, values: Expression[], place: Place): Expression {
+  if (values.length > 1 || !["sum", "min", "max"].includes(name.key))
+    refuse(
+      "`of members` goes in `sum`, `min` or `max`, with one value.",
+      place,
+      "For example, `sum(level of members)`. To count seats, write `members(CONDITION)`.",
+    );
+  return { kind: "of-members", name, value: values[0]!, place };
 }
 
 export function parseCommaList<T>(cursor: Cursor, item: (cursor: Cursor) => T): T[] {

@@ -5,8 +5,8 @@ import { parseBracketed, parseCommaList, parseExpression } from "./parse-express
 import { parseExpectation, parsePlayed } from "./parse-question.js";
 import { parseRows } from "./parse-rows.js";
 import { parseBlock, parseValue } from "./parse-statement.js";
-import type { Expression, Named, Offer, RulesFile, Source, Variant, Words } from "./syntax.js";
-import { DECLARATION_WORDS, STATEMENT_WORDS } from "./words.js";
+import type { Expression, Named, NamedOf, Offer, RulesFile, Source, Variant, Words } from "./syntax.js";
+import { DECLARATION_WORDS, STATEMENT_WORDS, UNRESERVED_DECLARATIONS, UNRESERVED_STATEMENTS } from "./words.js";
 
 /** The tree of one file. A line that cannot be read is noted in `problems`, and left out. */
 export function parseLeniently(source: Source, problems: Problems): RulesFile {
@@ -27,12 +27,11 @@ function parseDeclaration(line: Line, file: RulesFile, problems: Problems): void
   const { cursor } = line;
   const place = cursor.next();
   const word = cursor.seesWord() ?? "";
-  if (cursor.takeWord("words")) return parseWords(line, file.words);
-  if (!cursor.takeWord(DECLARATION_WORDS.find((known) => known === word) ?? "")) {
-    const hint = [...STATEMENT_WORDS, "choose"].includes(word)
-      ? "Statements go under `rebirth:` or a `def`, indented."
-      : (didYouMean(word, [...DECLARATION_WORDS, "words"]) ??
-        `A line here starts with ${DECLARATION_WORDS.join(", ")}, or # for a comment.`);
+  const words = [...DECLARATION_WORDS, ...UNRESERVED_DECLARATIONS];
+  if (!words.includes(word) || !cursor.takeWord(word)) {
+    const hint = [...STATEMENT_WORDS, ...UNRESERVED_STATEMENTS].includes(word)
+      ? "Statements go under `rebirth:`, `adventure:` or a `def`, indented."
+      : (didYouMean(word, words) ?? `A line here starts with ${words.join(", ")}, or # for a comment.`);
     cursor.expected("a declaration", hint);
   }
   const once = (earlier: unknown) =>
@@ -43,6 +42,25 @@ function parseDeclaration(line: Line, file: RulesFile, problems: Problems): void
       once(file.rebirth);
       file.rebirth = parseBlock(line, problems);
       return;
+    case "adventure":
+      once(file.adventure);
+      file.adventure = { body: parseBlock(line, problems), place };
+      return;
+    case "words":
+      return parseWords(line, file.words);
+    case "deck":
+      file.named.push(parseDeck(line, problems));
+      return;
+    case "party":
+      once(file.seats);
+      if (cursor.done || cursor.sees(/[:=]|of\s+\d/iy))
+        cursor.expected("the number of seats", "For example, `party 4`.");
+      file.seats = parseExpression(cursor);
+      break;
+    case "shared":
+      cursor.takeWord("state");
+      file.named.push({ ...parseState(cursor), isShared: true });
+      break;
     case "table":
     case "def":
       file.named.push(word === "table" ? parseTable(line, problems) : parseDef(line, problems));
@@ -95,7 +113,7 @@ function parseSetting(cursor: Cursor): Named {
   return { kind: "setting", name: cursor.newName("setting"), ...parseValueAndOffers(cursor) };
 }
 
-function parseState(cursor: Cursor): Named {
+function parseState(cursor: Cursor): NamedOf<"state"> {
   const name = cursor.newName("state");
   const length = cursor.take(/\[/y) ? parseExpression(cursor) : undefined;
   if (length) cursor.need(/]/y, "`]`");
@@ -135,6 +153,22 @@ function parseTable(line: Line, problems: Problems): Named {
     return value;
   });
   return { kind: "table", name, rows };
+}
+
+function parseDeck(line: Line, problems: Problems): Named {
+  const name = line.cursor.newName("deck");
+  const label = line.cursor.label();
+  const rows = parseRows(line, problems, (row) => {
+    row.cursor.need(/:/y, "`:`");
+    if (row.cursor.done) row.cursor.expected("how many there are of each", "For example, `1-13: 4` or `joker: 2`.");
+    const count = parseExpression(row.cursor);
+    finishLine(row);
+    return count;
+  });
+  for (const { spans, by, place } of rows)
+    if (spans === "else" || by || spans.some(({ from, to }) => !from || !to))
+      problems.add("A deck's row lists its cards.", place, "Give names, numbers or closed ranges, as in `1-13: 4`.");
+  return { kind: "deck", name, label, rows };
 }
 
 function parseDef(line: Line, problems: Problems): Named {

@@ -104,7 +104,7 @@ function parseHorizon(cursor: Cursor): Question["horizon"] | undefined {
   if (!Number.isInteger(lives)) refuse("Lives are counted in whole numbers.", cursor.since(from));
   if (lives > LIMITS.lives)
     refuse(`The limit is ${grouped(LIMITS.lives)} lives.`, cursor.since(from), "Use `ever` for the long run.");
-  cursor.take(/lives\b|life\b/iy);
+  cursor.take(/(?:lives|life|adventures?)\b/iy);
   return lives;
 }
 

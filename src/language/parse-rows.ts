@@ -6,7 +6,7 @@ import type { Expression, Row, Span } from "./syntax.js";
 
 const EXAMPLES = "A row starts like `4:`, `2-5:`, `7+:`, `3 or less:` or `else:`.";
 
-/** The rows of a `table` or an `on`, from the header's `:`. */
+/** The rows of a `table`, a `deck` or an `on`, from the header's `:`. */
 export function parseRows<Body>(header: Line, problems: Problems, parseBody: (line: Line) => Body): Row<Body>[] {
   const lines = blockOf(header, "rows");
   if (lines[0] === header) header.cursor.expected("the end of the line", "Put each row on its own line, indented.");
@@ -14,10 +14,12 @@ export function parseRows<Body>(header: Line, problems: Problems, parseBody: (li
     const row = problems.attempt((): Row<Body> => {
       const { cursor } = line;
       const from = cursor.start();
-      const spans = cursor.takeWord("else") ? "else" : parseCommaList(cursor, parseSpan);
+      const side = () => (cursor.takeWord("else") ? "else" : parseCommaList(cursor, parseSpan));
+      const spans = side();
+      const by = cursor.takeWord("by") ? side() : undefined;
       const place = cursor.since(from);
       if (!cursor.sees(/:/y)) cursor.expected("`:` after the row's range", EXAMPLES);
-      return { spans, place, body: parseBody(line) };
+      return { spans, by, place, body: parseBody(line) };
     });
     return row ? [row] : [];
   });
@@ -32,7 +34,7 @@ function parseSpan(cursor: Cursor): Span {
   if (cursor.take(/or\s+less/iy)) return span({ to: from });
   if (!cursor.take(MINUS)) return span({ from, to: from });
 
-  if (cursor.sees(/[:,]/y))
+  if (cursor.sees(/[:,]|by\s+[^\s:]/iy))
     cursor.expected("the end of the range", `For an open range, write \`${textAt(from.place)} or less\`.`);
   const to = parseBound(cursor);
   if (from.kind !== "number" || to.kind !== "number")

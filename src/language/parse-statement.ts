@@ -2,12 +2,28 @@ import type { Cursor } from "./cursor.js";
 import { didYouMean, type Problems, refuse, textAt } from "./diagnostic.js";
 import { blockOf, finishLine, type Line } from "./outline.js";
 import { parseChoose, seesChoose } from "./parse-choose.js";
-import { parseExpression, parseWord } from "./parse-expression.js";
+import { parseCommaList, parseExpression, parseWord } from "./parse-expression.js";
 import { parseRows } from "./parse-rows.js";
-import type { Branch, Expression, Statement } from "./syntax.js";
-import { DECLARATION_WORDS, DICE, STATEMENT_WORDS } from "./words.js";
+import type { Branch, Expression, Name, Statement } from "./syntax.js";
+import { DECLARATION_WORDS, DICE, STATEMENT_WORDS, UNRESERVED_DECLARATIONS, UNRESERVED_STATEMENTS } from "./words.js";
 
 const OPENS_BLOCK = new Set(["if", "elif", "else", "on", "repeat", "for", "while"]);
+
+// None of these words is reserved, so each starts a statement only where no assignment or call could stand.
+const MEMBER = /(?:each|any)\s+member(?![\p{L}\p{N}_])/iuy;
+const LONE_WORD = /(?:break|recruit)(?=\s*(?:#|$))/iy;
+const SHUFFLE = /shuffle\s+(?=[\p{L}_])/iuy;
+
+const UNFINISHED = new Map([
+  ["each", "Write `each member:`."],
+  ["any", "Write `any member:`."],
+  ["shuffle", "Name the deck, as in `shuffle cards`."],
+  ["recruit", "`recruit` stands alone on its line."],
+  ["break", "`break` stands alone on its line."],
+  ...UNRESERVED_DECLARATIONS.map(
+    (word) => [word, `To declare with \`${word}\`, move it to the start of a line.`] as const,
+  ),
+]);
 
 /** The statements that follow a line's `:`. */
 export function parseBlock(header: Line, problems: Problems): Statement[] {
@@ -16,7 +32,7 @@ export function parseBlock(header: Line, problems: Problems): Statement[] {
   for (const line of blockOf(header, "a statement")) {
     const { cursor } = line;
     const word = cursor.seesWord() ?? "";
-    if (line === header && OPENS_BLOCK.has(word))
+    if (line === header && (OPENS_BLOCK.has(word) || cursor.sees(MEMBER)))
       refuse(
         `\`${word}\` cannot follow a \`:\` on the same line.`,
         cursor.next(),
@@ -54,14 +70,19 @@ function parseStatement(line: Line, problems: Problems): Statement {
     const name = cursor.newName("counter");
     cursor.needWord("in", "For example, `for i in 1..6:`.");
     const first = parseExpression(cursor);
+    const isMany = first.kind === "name" || first.kind === "call";
+    if (isMany && cursor.sees(/:/y)) return { kind: "for-each", name, items: first, ...block() };
     cursor.need(/\.\.|…/y, "`..`", "For example, `for i in 1..6:`.");
     return { kind: "for", name, from: first, to: parseExpression(cursor), ...block() };
   }
   if (cursor.takeWord("on")) {
     const subject = parseExpression(cursor);
+    const by = cursor.takeWord("by") ? parseExpression(cursor) : undefined;
     const place = cursor.since(from);
-    return { kind: "on", subject, place, rows: parseRows(line, problems, (row) => parseBlock(row, problems)) };
+    return { kind: "on", subject, by, place, rows: parseRows(line, problems, (row) => parseBlock(row, problems)) };
   }
+  const which = cursor.seesWord() === "each" ? "each" : "any";
+  if (cursor.take(MEMBER)) return { kind: "member", which, ...block() };
   const statement = parseSimple(cursor);
   finishLine(line);
   return statement;
@@ -72,11 +93,21 @@ export function parseValue(cursor: Cursor): Expression {
   return parseExpression(cursor);
 }
 
+function parseOutcome(cursor: Cursor): Name {
+  if (cursor.seesWord() === undefined)
+    cursor.expected("a name", "After a record, `in` lists its outcomes by name. A record of numbers needs no list.");
+  return cursor.newName("choice");
+}
+
 function parseSimple(cursor: Cursor): Statement {
   const from = cursor.start();
   const place = () => cursor.since(from);
   if (seesChoose(cursor)) return parseChoose(cursor);
   if (cursor.takeWord("pass")) return { kind: "pass", place: place() };
+  const lone = cursor.take(LONE_WORD)?.toLowerCase();
+  if (lone) return { kind: lone as "break" | "recruit", place: place() };
+  if (cursor.take(SHUFFLE)) return { kind: "shuffle", name: cursor.name("the name of a deck"), place: place() };
+  if (cursor.take(/rebirth\s*\(\s*\)/iy)) return { kind: "rebirth", place: place() };
   if (cursor.takeWord("let"))
     return { kind: "let", name: cursor.newName("`let`"), value: parseValue(cursor), place: place() };
   if (cursor.takeWord("end")) return { kind: "end", name: cursor.name("the name of a fate"), place: place() };
@@ -88,6 +119,7 @@ function parseSimple(cursor: Cursor): Statement {
       name: cursor.newName("record"),
       value: parseValue(cursor),
       place: place(),
+      choices: cursor.takeWord("in") ? parseCommaList(cursor, parseOutcome) : [],
       label: cursor.label(),
     };
   if (cursor.takeWord("return"))
@@ -97,7 +129,13 @@ function parseSimple(cursor: Cursor): Statement {
   if (word === undefined || cursor.sees(DICE))
     cursor.expected("a statement", "To use a roll, name it: `let result = d6`. Rows belong under `on` or `table`.");
   if (DECLARATION_WORDS.includes(word))
-    refuse(`\`${word}\` cannot be inside a block.`, cursor.next(), "Move it to the start of a line, with no indent.");
+    refuse(
+      `\`${word}\` cannot be inside a block.`,
+      cursor.next(),
+      word === "rebirth" && !cursor.sees(/rebirth\s*:/iy)
+        ? "To run a member's life, write `rebirth()`."
+        : "Move it to the start of a line, with no indent.",
+    );
   const target = parseWord(cursor);
   if (target.kind === "call") return { kind: "run", call: target, place: place() };
   const sign = cursor.take(/[-+−–—]?=(?!=)/y);
@@ -105,7 +143,8 @@ function parseSimple(cursor: Cursor): Statement {
     const text = textAt(target.place);
     const hint = cursor.sees(/[*x×/÷]=/y)
       ? `Write it out, as in \`${text} = ${text} * 2\`.`
-      : (didYouMean(text, [...STATEMENT_WORDS, "choose"]) ??
+      : (UNFINISHED.get(word) ??
+        didYouMean(text, [...STATEMENT_WORDS, ...UNRESERVED_STATEMENTS]) ??
         `To change it, write \`${text} = ...\`; to run a \`def\`, \`${text}()\`.`);
     refuse(`\`${text}\` does not start a statement.`, target.place, hint);
   }

@@ -5,6 +5,7 @@ import { parseLeniently } from "./parse-file.js";
 import {
   type Declarations,
   type Expression,
+  mainBodiesOf,
   type Name,
   type Named,
   type NamedOf,
@@ -40,7 +41,7 @@ class Resolver {
   readonly declared: Local[] = [];
 
   constructor(
-    private readonly rules: Pick<Declarations, "names">,
+    private readonly rules: Pick<Declarations, "names" | "party">,
     private readonly problems: Problems,
     private readonly within: "rules" | "question" = "rules",
     private readonly isProbe: (key: string) => boolean = () => false,
@@ -54,6 +55,7 @@ class Resolver {
       case "state":
         return this.expressions([named.length, named.value], NO_LOCALS);
       case "table":
+      case "deck":
         return this.rows(named.rows, NO_LOCALS, (value) => this.expression(value, NO_LOCALS));
       case "def": {
         const scope = named.parameters.reduce((earlier, name) => {
@@ -107,14 +109,15 @@ class Resolver {
         }
         return;
       case "on":
-        this.expression(statement.subject, scope);
+        this.expressions([statement.subject, statement.by], scope);
         return this.rows(statement.rows, scope, (body) => this.block(body, scope));
       case "repeat":
       case "while":
         this.expression(statement.kind === "repeat" ? statement.count : statement.condition, scope);
         return this.block(statement.body, scope);
       case "for":
-        this.expressions([statement.from, statement.to], scope);
+      case "for-each":
+        this.expressions(statement.kind === "for" ? [statement.from, statement.to] : [statement.items], scope);
         return this.block(statement.body, this.declare(statement.name, scope, statement.place.column + 1));
       case "choose":
         for (const { from, to, condition } of statement.options) this.expressions([from, to, condition], scope);
@@ -124,8 +127,15 @@ class Resolver {
         return this.expression(statement.call, scope);
       case "end":
         return this.fate(statement.name);
+      case "member":
+        return this.block(statement.body, scope);
+      case "shuffle":
+        return this.value(statement.name, scope);
       case "mark":
       case "pass":
+      case "break":
+      case "recruit":
+      case "rebirth":
         return;
       default:
         return unreachable(statement);
@@ -133,8 +143,9 @@ class Resolver {
   }
 
   private rows<Body>(rows: Row<Body>[], scope: Scope, resolveBody: (body: Body) => void): void {
-    for (const { spans, body } of rows) {
-      if (spans !== "else") for (const { from, to } of spans) this.expressions([from, to], scope);
+    for (const { spans, by = [], body } of rows) {
+      for (const side of [spans, by])
+        if (side !== "else") for (const { from, to } of side) this.expressions([from, to], scope);
       resolveBody(body);
     }
   }
@@ -158,9 +169,10 @@ class Resolver {
 
   private value(name: Name, scope: Scope): void {
     const local = scope.get(name.key);
+    const counts = this.rules.party ? ["lives", "adventures"] : ["lives"];
     if (local) this.locals.set(name, local);
-    else if (!this.rules.names.has(name.key) && name.key !== "lives" && name.key !== "alive" && !this.isProbe(name.key))
-      this.unknown(name, scope, this.within === "question" ? ["alive", "lives"] : ["lives"], HINTS[this.within]);
+    else if (!this.rules.names.has(name.key) && ![...counts, "alive"].includes(name.key) && !this.isProbe(name.key))
+      this.unknown(name, scope, this.within === "question" ? ["alive", ...counts] : counts, HINTS[this.within]);
   }
 
   private callee(name: Name, scope: Scope): void {
@@ -188,7 +200,8 @@ class Resolver {
 export function resolveRules(declarations: Declarations, problems: Problems): Rules {
   const resolver = new Resolver(declarations, problems);
   for (const named of declarations.names.values()) resolver.declaration(named);
-  resolver.block(declarations.rebirth, NO_LOCALS);
+  for (const body of mainBodiesOf(declarations)) resolver.block(body, NO_LOCALS);
+  if (declarations.party) resolver.expression(declarations.party.seats, NO_LOCALS);
   for (const { name, value } of [...declarations.variants.values()].flatMap(({ settings }) => settings)) {
     const setting = declarations.names.get(name.key);
     if (setting?.kind === "setting") resolver.settingValue(setting, value);
@@ -214,11 +227,11 @@ export function resolveAsked(
 /** The locals that can be read on a line of a file that is being typed, and so may have errors. */
 export function localsAt(text: string, line: number): string[] {
   const ignored = new Problems(Infinity);
-  const resolver = new Resolver({ names: new Map() }, ignored);
+  const resolver = new Resolver({ names: new Map(), party: undefined }, ignored);
   ignored.attempt(() => {
     const file = parseLeniently({ file: "", text }, ignored);
     for (const named of file.named) resolver.declaration(named);
-    resolver.block(file.rebirth ?? [], NO_LOCALS);
+    for (const body of [file.rebirth, file.adventure?.body]) resolver.block(body ?? [], NO_LOCALS);
   });
   const lines = linesOf(text).slice(0, line);
   const isVisible = ({ name, column }: Local) =>

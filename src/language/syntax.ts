@@ -11,6 +11,9 @@ export type ComparisonOperator = "==" | "!=" | "<" | "<=" | ">" | ">=";
 export type Operator = ComparisonOperator | "+" | "-" | "*" | "/" | "mod" | "and" | "or";
 export type Die = "plain" | "fudge" | "d66" | "d666";
 
+/** The faces between the braces of `d{0, 1..3}`. */
+export type Faces = { from: Expression; to?: Expression | undefined }[];
+
 export type Modifier<Amount> =
   | { kind: "!" | "!!" }
   | { kind: "kh" | "kl" | "dh" | "dl"; amount: Amount }
@@ -21,11 +24,16 @@ export type Expression = { place: Place } & (
   | { kind: "decimal"; digits: string }
   | { kind: "name"; name: Name }
   | { kind: "item"; name: Name; index: Expression }
+  /** A die of a pool that has no name, as in `pool(4d6)[2]`. */
+  | { kind: "rank"; pool: Expression; index: Expression }
   | { kind: "call"; name: Name; values: Expression[] }
+  /** `sum(value of members)`, or `min` or `max`. */
+  | { kind: "of-members"; name: Name; value: Expression }
   | { kind: "not" | "negate"; value: Expression }
   | { kind: "binary"; operator: Operator; left: Expression; right: Expression }
   | { kind: "conditional"; yes: Expression; condition: Expression; no: Expression }
-  | { kind: "dice"; count: Expression; die: Die; faces: Expression; modifiers: Modifier<Expression>[] }
+  /** `faces` is of no account if they are listed. */
+  | { kind: "dice"; count: Expression; die: Die | Faces; faces: Expression; modifiers: Modifier<Expression>[] }
 );
 export type ExpressionOf<Kind> = Expression & { kind: Kind };
 
@@ -38,6 +46,8 @@ export interface Span {
 
 export interface Row<Body> {
   spans: Span[] | "else";
+  /** In a two-way table: its range on the second side. */
+  by?: Span[] | "else" | undefined;
   body: Body;
   place: Place;
 }
@@ -59,18 +69,23 @@ export type Statement = { place: Place } & (
   | { kind: "let"; name: Name; value: Expression }
   | { kind: "assign"; name: Name; index?: Expression | undefined; operator?: "+" | "-" | undefined; value: Expression }
   | { kind: "if"; branches: Branch[] }
-  | { kind: "on"; subject: Expression; rows: Row<Statement[]>[] }
+  | { kind: "on"; subject: Expression; by?: Expression | undefined; rows: Row<Statement[]>[] }
   | { kind: "repeat"; count: Expression; body: Statement[] }
   | { kind: "for"; name: Name; from: Expression; to: Expression; body: Statement[] }
+  /** `for` over a pool or a list. */
+  | { kind: "for-each"; name: Name; items: Expression; body: Statement[] }
   | { kind: "while"; condition: Expression; body: Statement[] }
   | { kind: "mark"; name: Name; label?: string | undefined }
-  | { kind: "record"; name: Name; value: Expression; label?: string | undefined }
+  | { kind: "record"; name: Name; value: Expression; choices: Name[]; label?: string | undefined }
   /** With no `options`, they are false and true. */
   | { kind: "choose"; name: Name; options: Option[]; usually: Expression; label?: string | undefined }
   | { kind: "end"; name: Name }
   | { kind: "return"; value?: Expression | undefined }
   | { kind: "run"; call: ExpressionOf<"call"> }
-  | { kind: "pass" }
+  | { kind: "shuffle"; name: Name }
+  | { kind: "member"; which: "each" | "any"; body: Statement[] }
+  | { kind: "recruit" }
+  | { kind: "pass" | "break" | "rebirth" }
 );
 export type StatementOf<Kind> = Statement & { kind: Kind };
 
@@ -122,11 +137,15 @@ export type Named = { name: Name; label?: string | undefined } & (
       offers: Offer[];
       choices?: string[] | undefined;
       length?: Expression | undefined;
+      /** If it is the party's, and not each member's. */
+      isShared?: boolean;
     }
+  /** Each row's body is how many there are of each of its cards. */
+  | { kind: "deck"; rows: Row<Expression>[]; choices?: string[] | undefined }
   | { kind: "fate" }
   | { kind: "mark" }
   /** A decision is a record that has its `choose`. */
-  | { kind: "record"; decision?: StatementOf<"choose"> }
+  | { kind: "record"; decision?: StatementOf<"choose">; choices?: string[] | undefined }
   | { kind: "choice" }
   | { kind: "table"; rows: Row<Expression>[] }
   | { kind: "def"; parameters: Name[]; body: Statement[] }
@@ -158,6 +177,8 @@ export interface RulesFile {
   named: Named[];
   variants: Variant[];
   rebirth?: Statement[];
+  seats?: Expression;
+  adventure?: { body: Statement[]; place: Place };
   expectations: Expectation[];
 }
 
@@ -168,7 +189,9 @@ export interface Declarations {
   words: Words;
   names: Map<string, Named>;
   variants: Map<string, Variant>;
-  rebirth: Statement[];
+  /** Absent only for a party whose adventure needs none. */
+  rebirth: Statement[] | undefined;
+  party: { seats: Expression; adventure: Statement[] } | undefined;
   expectations: Expectation[];
   /** The file itself, then each base in turn. */
   sources: Source[];
@@ -191,6 +214,14 @@ export function namedOf<Kind extends Named["kind"]>(rules: Pick<Declarations, "n
 export const decisionsOf = (rules: Pick<Declarations, "names">): StatementOf<"choose">[] =>
   namedOf(rules, "record").flatMap(({ decision }) => decision ?? []);
 
+/** The rebirth and the adventure, where the rules have them. */
+export const mainBodiesOf = ({ rebirth, party }: Pick<Declarations, "rebirth" | "party">): Statement[][] =>
+  [rebirth, party?.adventure].filter((body) => body !== undefined);
+
+/** Every statement of the rules. */
+export const allStatementsOf = (rules: Declarations): Statement[] =>
+  [...namedOf(rules, "def").map(({ body }) => body), ...mainBodiesOf(rules)].flatMap(statementsIn);
+
 /** The blocks directly inside a statement. */
 export function blocksOf(statement: Statement): Statement[][] {
   switch (statement.kind) {
@@ -200,7 +231,9 @@ export function blocksOf(statement: Statement): Statement[][] {
       return statement.rows.map(({ body }) => body);
     case "repeat":
     case "for":
+    case "for-each":
     case "while":
+    case "member":
       return [statement.body];
     case "let":
     case "assign":
@@ -210,7 +243,11 @@ export function blocksOf(statement: Statement): Statement[][] {
     case "end":
     case "return":
     case "run":
+    case "shuffle":
     case "pass":
+    case "break":
+    case "recruit":
+    case "rebirth":
       return [];
   }
 }
@@ -225,8 +262,11 @@ export function partsOf(expression: Expression): Expression[] {
   switch (expression.kind) {
     case "item":
       return [expression.index];
+    case "rank":
+      return [expression.pool, expression.index];
     case "call":
       return expression.values;
+    case "of-members":
     case "not":
     case "negate":
       return [expression.value];
@@ -238,6 +278,9 @@ export function partsOf(expression: Expression): Expression[] {
       return [
         expression.count,
         expression.faces,
+        ...(typeof expression.die === "string"
+          ? []
+          : expression.die.flatMap(({ from, to }) => (to ? [from, to] : [from]))),
         ...expression.modifiers.flatMap((one) => ("amount" in one ? [one.amount] : [])),
       ];
     case "number":

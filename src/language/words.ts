@@ -1,7 +1,10 @@
 export const DECLARATION_WORDS = "system about param state fate table def rebirth variant extends expect".split(" ");
 export const STATEMENT_WORDS = "let if elif else on repeat for while mark record end return pass".split(" ");
 export const OPERATOR_WORDS = "and or not mod in true false".split(" ");
-export const BUILT_IN = "min max sum abs clamp".split(" ");
+/** These are told by where they stand, so they can still be names. */
+export const UNRESERVED_DECLARATIONS = "words deck party shared adventure".split(" ");
+export const UNRESERVED_STATEMENTS = "choose break shuffle recruit each any".split(" ");
+export const BUILT_IN = "min max sum abs clamp pool count matches only highest lowest draw put members".split(" ");
 export const STATISTICS = ["chance", "mean", "sd", "median", "quantile", "distribution"] as const;
 
 export const KEYWORDS = new Set([...DECLARATION_WORDS, ...STATEMENT_WORDS, ...OPERATOR_WORDS]);
@@ -12,7 +15,7 @@ export const WORD = new RegExp(String.raw`[\p{L}_]${LETTER}*`, "uy");
 
 /** From the `d` on. A word that only starts like dice, such as `d6_bonus` or `dfoo`, is a name. */
 export const DICE = new RegExp(
-  String.raw`d(?:[(%]|(?:\d+|f)(?:(?:k[hl]?|d[hl]|r[or]?|cs)\d*|d\d+)*(?:x(?:\d${LETTER}*|d\d${LETTER}*)?)?(?!${LETTER}))`,
+  String.raw`d(?:[(%{]|(?:\d+|f)(?:(?:k[hl]?|d[hl]|r[or]?|cs)\d*|d\d+)*(?:x(?:\d${LETTER}*|d\d${LETTER}*)?)?(?!${LETTER}))`,
   "iuy",
 );
 

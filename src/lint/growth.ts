@@ -2,6 +2,7 @@ import type { DiceOptions } from "../answer/options.js";
 import { componentsFrom } from "../exact/components.js";
 import { LEAST, MOST } from "../language/limits.js";
 import type { NamedOf } from "../language/syntax.js";
+import { slotNamed, variablesOf } from "../lower/symbols.js";
 import { count, not, read } from "../program/build.js";
 import { FATE, type Variable } from "../program/program.js";
 import { eachStep } from "../program/walk.js";
@@ -35,10 +36,7 @@ export async function findGrowth(
 
   const doubtful: [NamedOf<"state">, Variable][] = [];
   for (const state of states) {
-    const { variable: first, length = 1 } = lintCase.lowered.symbols.slots.get(state.name.key)!;
-    const variable = upTo(length)
-      .map((item) => first + item)
-      .find((item) => open.has(item));
+    const variable = variablesOf(slotNamed(lintCase.lowered.symbols, state.name.key)).find((item) => open.has(item));
     const direction = variable === undefined ? 0 : provedDirection(lintCase, variable);
     if (direction === undefined) doubtful.push([state, variable!]);
     else if (direction !== 0) remark(state, { code: "unbounded", direction: direction > 0 ? "up" : "down" }, "proved");

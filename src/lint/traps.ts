@@ -4,6 +4,7 @@ import { snapshotEver } from "../exact/ever.js";
 import type { Place } from "../language/diagnostic.js";
 import { MOST } from "../language/limits.js";
 import { namedOf } from "../language/syntax.js";
+import { slotNamed } from "../lower/symbols.js";
 import { RangeAnalysis, UNBORN } from "../program/passes/analyse.js";
 import { FATE } from "../program/program.js";
 import { upTo } from "../text/lists.js";
@@ -71,8 +72,8 @@ function signOf({ lowered: { symbols } }: LintCase, chain: Chain<number>, mayEnd
   const observationOf = new Map(chain.stateOf.map((state, outcome) => [state, chain.observationOf[outcome]!]));
   observationOf.delete(ENDED);
   const signs = namedOf(symbols.rules, "state").flatMap((state): { place: Place; covers: number; test: TrapSign }[] => {
-    const { variable, kind, length } = symbols.slots.get(state.name.key)!;
-    if (length || !chain.watched.includes(variable)) return [];
+    const { variable, kind, length } = slotNamed(symbols, state.name.key);
+    if (length || (symbols.party && !state.isShared) || !chain.watched.includes(variable)) return [];
     const valuesWhere = (canEnd: boolean) =>
       [...observationOf]
         .filter(([one]) => mayEnd.has(one) === canEnd)

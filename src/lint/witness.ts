@@ -1,21 +1,22 @@
 import { unlessTooBig } from "../exact/budget.js";
 import { ENDED } from "../exact/chain.js";
+import type { Roll } from "../exact/dice-odds.js";
 import type { SlicedProgram } from "../exact/sliced-program.js";
 import { DOUBLES, type Weights } from "../exact/weights.js";
-import { type Place, textAt } from "../language/diagnostic.js";
+import { textAt } from "../language/diagnostic.js";
 import { FATE } from "../program/program.js";
-import type { LintFinding } from "./finding.js";
 import { type LintCase, valueIn } from "./case.js";
+import type { LintFinding } from "./finding.js";
 
-interface Roll {
-  place: Place;
+interface Rolled {
+  step: Roll;
   result: number;
-  earlier: Roll | undefined;
+  earlier: Rolled | undefined;
 }
 
 interface Path {
   chance: number;
-  last: Roll | undefined;
+  last: Rolled | undefined;
 }
 
 /** Viterbi's arithmetic: where paths meet, only the likeliest is kept, with the rolls that make it. */
@@ -23,17 +24,22 @@ const LIKELIEST: Weights<Path> = {
   zero: { chance: 0, last: undefined },
   one: { chance: 1, last: undefined },
   of: (value) => ({ chance: DOUBLES.of(value), last: undefined }),
+  ratio: (top, bottom) => ({ chance: top / bottom, last: undefined }),
   add: (a, b) => (b.chance > a.chance ? b : a),
   times: (a, b) => ({ chance: a.chance * b.chance, last: a.last }),
   over: (a, b) => ({ chance: a.chance / b.chance, last: a.last }),
   toNumber: ({ chance }) => chance,
-  rolled: ({ chance, last }, place, result) => ({ chance, last: { place, result, earlier: last } }),
+  rolled: (path, step, result) =>
+    step.do === "share" && result === 0 ? path : { chance: path.chance, last: { step, result, earlier: path.last } },
 };
 
 function rollsOf({ last }: Path, life: number): NonNullable<LintFinding["rolls"]> {
   const rolls = [];
-  for (let roll = last; roll; roll = roll.earlier)
-    rolls.push({ life, dice: textAt(roll.place), line: roll.place.line, result: roll.result });
+  for (let roll = last; roll; roll = roll.earlier) {
+    const { step, result } = roll;
+    const dice = step.do === "share" ? `count(${textAt(step.place)} == ${step.face})` : textAt(step.place);
+    rolls.push({ life, dice, line: step.place.line, result });
+  }
   return rolls.toReversed();
 }
 

@@ -1,34 +1,26 @@
-import { type Place, refuse, textAt } from "../language/diagnostic.js";
+import { refuse } from "../language/diagnostic.js";
 import { type Expression, namedOf, type Option as Written, type StatementOf } from "../language/syntax.js";
 import { binary, not, ONE, pick, read, set, truth, when, ZERO } from "../program/build.js";
 import { overflowAt } from "../program/dice.js";
 import { isAnyOpen, standIn } from "../program/options.js";
 import { LIVES, type Option, type Step, type Variable } from "../program/program.js";
-import { canFault, rollsDice, someStep, substitute, writesOf } from "../program/walk.js";
+import { canFault, eachStep, rollsDice, substitute, writesOf } from "../program/walk.js";
 import { upTo } from "../text/lists.js";
-import { lowerExpression, lowerNumber, slotOf } from "./expression.js";
+import { withoutEffects } from "./effects.js";
+import { lowerExpression, lowerNumber } from "./expression.js";
 import { either, fit, needNumber } from "./kinds.js";
 import { type Lowering, UNKNOWN } from "./lowering.js";
-import { type DecisionSite, type Kind, NUMBER, TRUTH } from "./symbols.js";
-
-/** Runs `work`, and refuses if what it lowers would change the soul or make a decision of its own. */
-function withoutEffects<T>(lowering: Lowering, place: Place, work: () => T): [Step[], T] {
-  const [steps, result] = lowering.capture(work);
-  const isLasting = (variable: Variable) => ["state", "mark", "record"].includes(lowering.variables[variable]!.origin);
-  if ([...writesOf(steps)].some(isLasting) || someStep(steps, (step) => step.do === "end"))
-    refuse(
-      `\`${textAt(place)}\` changes the soul, which no part of a \`choose\` may do.`,
-      place,
-      "Work it out on the line before, with `let`.",
-    );
-  return [steps, result];
-}
+import { make, setKind, slotToMake } from "./marks.js";
+import { isCounted } from "./pool-variables.js";
+import { type DecisionSite, type Kind, NUMBER, type Slot, TRUTH } from "./symbols.js";
 
 /** The options, and the kind that they share. */
 function lowerOptions(lowering: Lowering, { options }: StatementOf<"choose">): { options: Option[]; kind: Kind } {
   if (options.length === 0) return { options: [{ low: ZERO, high: ONE, isOpen: ONE }], kind: TRUTH };
   const known = (expression: Expression) => {
-    const [steps, typed] = withoutEffects(lowering, expression.place, () => lowerExpression(lowering, expression));
+    const [steps, typed] = withoutEffects(lowering, expression.place, "a `choose`", () =>
+      lowerExpression(lowering, expression),
+    );
     if (rollsDice(steps))
       refuse("A decision's options cannot roll dice.", expression.place, "Roll them on the line before, with `let`.");
     lowering.emitAll(steps);
@@ -59,26 +51,48 @@ function lowerOptions(lowering: Lowering, { options }: StatementOf<"choose">): {
   return { options: lowered, kind };
 }
 
+/** Each variable of a slot, as it would be typed. */
+function readingsOf({ choices }: Lowering, slot: Slot): DecisionSite["scope"] {
+  const { declared, variable, kind, length, fixed, pool, deck } = slot;
+  const { text } = declared;
+  const counted = (face: number | string, item: Variable) => ({
+    text: `count(${text} == ${face})`,
+    value: read(item),
+    kind: NUMBER,
+  });
+  if (deck) return deck.cards.map((card, at) => counted(kind.is === "choice" ? choices[card]! : card, variable + at));
+  if (pool) {
+    const { shape, items } = pool;
+    if (isCounted(shape)) return shape.faces.map((face, at) => counted(face, items[at]!));
+    return items.slice(0, 1).map((item) => ({ text: `max(${text})`, value: read(item), kind: NUMBER }));
+  }
+  if (length === undefined) return [{ text, value: fixed ?? read(variable), kind }];
+  return upTo(length).map((item) => ({ text: `${text}[${item + 1}]`, value: read(variable + item), kind }));
+}
+
 function scopeAt(lowering: Lowering, { name }: StatementOf<"choose">): DecisionSite["scope"] {
   const { rules } = lowering;
   const locals = rules.scopes.get(name)!.flatMap((local) => lowering.locals.get(local) ?? []);
   const named = (["state", "record", "mark"] as const).flatMap((kind) =>
-    namedOf(rules, kind).flatMap((one) => (one.name.key === name.key ? [] : (lowering.slots.get(one.name.key) ?? []))),
+    namedOf(rules, kind).flatMap((one) => (one.name.key === name.key ? [] : (lowering.find(one.name.key) ?? []))),
   );
-  const items = [...locals, ...named].flatMap(({ declared: { text }, variable, kind, length, fixed }) =>
-    length === undefined
-      ? [{ text, value: fixed ?? read(variable), kind }]
-      : upTo(length).map((item) => ({ text: `${text}[${item + 1}]`, value: read(variable + item), kind })),
-  );
-  return [...items, { text: "lives", value: read(LIVES), kind: NUMBER }];
+  const decks = namedOf(rules, "deck").map((deck) => lowering.find(deck.name.key)!);
+  const lives = lowering.party ? lowering.member?.seat.lives : LIVES;
+  const counts = [
+    ...(lives === undefined ? [] : [{ text: "lives", value: read(lives), kind: NUMBER }]),
+    ...(lowering.party && !rules.names.has("adventures")
+      ? [{ text: "adventures", value: read(LIVES), kind: NUMBER }]
+      : []),
+  ];
+  return [...[...locals, ...named, ...decks].flatMap((slot) => readingsOf(lowering, slot)), ...counts];
 }
 
 /** A `choose` step, and then the record of what was chosen. What is usual is kept aside, for `play/` to put in. */
 export function lowerDecision(lowering: Lowering, statement: StatementOf<"choose">): void {
   const { name, usually, place } = statement;
   const { options, kind } = lowerOptions(lowering, statement);
-  const slot = slotOf(lowering, name);
-  slot.kind = either(slot.kind, kind, place);
+  const slot = slotToMake(lowering, name);
+  setKind(lowering, name, either(slot.kind, kind, place));
   const message = `No option of \`${name.text}\` is open.`;
   lowering.failIf(not(isAnyOpen(options)), {
     place,
@@ -87,7 +101,7 @@ export function lowerDecision(lowering: Lowering, statement: StatementOf<"choose
   });
 
   const variable = lowering.fresh();
-  const [steps] = withoutEffects(lowering, usually.place, () => {
+  const [steps] = withoutEffects(lowering, usually.place, "a `choose`", () => {
     const isChoice = kind.is === "choice";
     const value = isChoice
       ? fit(lowering, lowerExpression(lowering, usually), kind, name.text, usually.place)
@@ -101,6 +115,13 @@ export function lowerDecision(lowering: Lowering, statement: StatementOf<"choose
   lowering.decisions.set(variable, { statement, kind, usually: steps, scope: scopeAt(lowering, statement) });
   // A copy, so that the options have ranges of their own.
   lowering.emitAll(substitute([{ do: "choose", id: variable, variable, options }]));
-  lowering.emit(set(slot.variable, read(variable)), set(slot.made!, ONE));
+  make(lowering, name, read(variable));
   lowering.tell({ kind: "choose", place, key: name.key, isChoice: kind.is === "choice" }, read(slot.variable));
+}
+
+/** The steps, and with them those of each `usually` in them. */
+export function withUsualPlay({ decisions }: Lowering, steps: Step[]): Step[] {
+  const all = [...steps];
+  eachStep(steps, (step) => step.do === "choose" && all.push(...decisions.get(step.id)!.usually));
+  return all;
 }

@@ -1,37 +1,52 @@
-import { refuse, textAt } from "../language/diagnostic.js";
-import {
-  type Expression,
-  type ExpressionOf,
-  type Modifier,
-  type Name,
-  type NamedOf,
-  type Operator,
-  partsOf,
+import { type Place, refuse, textAt } from "../language/diagnostic.js";
+import { LIMITS } from "../language/limits.js";
+import type {
+  ComparisonOperator,
+  Expression,
+  ExpressionOf,
+  Faces,
+  Name,
+  NamedOf,
+  Operator,
 } from "../language/syntax.js";
 import { BUILT_IN } from "../language/words.js";
 import { binary, combine, constant, not, pick, read, set, truth, when, ZERO } from "../program/build.js";
 import { overflowAt } from "../program/dice.js";
-import { LIVES, type Value } from "../program/program.js";
-import { somePart, someStep, writesOf } from "../program/walk.js";
-import { either, fit, needNumber } from "./kinds.js";
-import { checkedIndex, readItem, refuseWholeList } from "./lists.js";
-import { asNumber, asTruth, type Lowering, type Typed, UNKNOWN } from "./lowering.js";
-import { emitRoll } from "./roll.js";
-import { lowerRows } from "./rows.js";
-import type { Slot } from "./symbols.js";
+import { type Dice, LIVES, type Value } from "../program/program.js";
+import { escapesOf, rollsDice, somePart, writesOf } from "../program/walk.js";
+import { upTo } from "../text/lists.js";
+import { grouped } from "../text/numbers.js";
+import { counting } from "../text/words.js";
+import { either, fit, needNumber, refusePool } from "./kinds.js";
+import { checkedIndex, readItem } from "./lists.js";
+import { asNumber, asTruth, type Lowering, type Pool, type Typed, UNKNOWN } from "./lowering.js";
+import { asPool } from "./pool.js";
+import { newPoolVariables, poolIn, roomForAny, storePool } from "./pool-variables.js";
+import { checkedDice, emitRoll } from "./roll.js";
+import { isAdventures, memberFor, readSlot, readStanding, slotOf } from "./slots.js";
 
 const ARITHMETIC: Operator[] = ["+", "-", "*", "/", "mod"];
 
 /** Emits the steps that an expression needs, and gives its value. An error in it is noted, and lowering goes on. */
 export function lowerExpression(lowering: Lowering, expression: Expression): Typed {
-  const { dialect } = lowering;
-  const lower = () =>
-    (dialect.of === "question" ? dialect.read(expression) : undefined) ?? lowerByKind(lowering, expression);
+  const lower = () => lowering.dialect.form(lowering, expression) ?? lowerByKind(lowering, expression);
   return lowering.guarded(expression.place, lower) ?? UNKNOWN;
 }
 
 export const lowerNumber = (lowering: Lowering, expression: Expression): Value =>
   lowering.problems.attempt(() => needNumber(lowerExpression(lowering, expression), expression.place)) ?? ZERO;
+
+/** One value, and not a pool. */
+export function lowerSingle(lowering: Lowering, expression: Expression): Typed {
+  const typed = lowerExpression(lowering, expression);
+  return typed.pool ? refusePool(expression.place) : typed;
+}
+
+/** A number that picks an item of a list. */
+export function lowerIndex(lowering: Lowering, expression: Expression): Typed {
+  const typed = lowerExpression(lowering, expression);
+  return { ...typed, value: lowering.problems.attempt(() => needNumber(typed, expression.place)) ?? ZERO };
+}
 
 /** A number that must be known before any die is rolled. */
 export function lowerFixed(lowering: Lowering, expression: Expression, what: string): number {
@@ -46,13 +61,13 @@ export function lowerFixed(lowering: Lowering, expression: Expression, what: str
 }
 
 /** Left to right: an earlier value is pinned if working out a later one could change it, or end the soul first. */
-function lowerInOrder(lowering: Lowering, expressions: Expression[]): Typed[] {
+export function lowerInOrder(lowering: Lowering, expressions: Expression[], lower = lowerExpression): Typed[] {
   const results: Typed[] = [];
   for (const expression of expressions) {
-    const [steps, typed] = lowering.capture(() => lowerExpression(lowering, expression));
+    const [steps, typed] = lowering.capture(() => lower(lowering, expression));
     if (steps.length > 0) {
       const written = writesOf(steps);
-      const ends = someStep(steps, (step) => step.do === "end");
+      const ends = escapesOf(steps).length > 0;
       const atRisk = (part: Value) => (part.op === "read" ? written.has(part.variable) : ends && "fault" in part);
       results.forEach(
         ({ value, kind }, index) => somePart(value, atRisk) && (results[index] = { value: lowering.pin(value), kind }),
@@ -78,7 +93,7 @@ function lowerByKind(lowering: Lowering, expression: Expression): Typed {
       return lowerName(lowering, expression.name);
     case "item": {
       const slot = slotOf(lowering, expression.name);
-      const index = checkedIndex(lowering, expression.name, slot, lowerNumber(lowering, expression.index), place);
+      const index = checkedIndex(lowering, expression.name, slot, lowerIndex(lowering, expression.index), place);
       return { value: readItem(lowering, slot, index, place), kind: slot.kind };
     }
     case "call":
@@ -91,26 +106,71 @@ function lowerByKind(lowering: Lowering, expression: Expression): Typed {
       return (ARITHMETIC.includes(expression.operator) ? asNumber : asTruth)(lowerBinary(lowering, expression));
     case "conditional":
       return lowerConditional(lowering, expression);
-    case "dice": {
-      if (lowering.dialect.of === "question")
-        refuse("A question cannot roll dice.", place, "`record` the roll in the rules, and ask about the record.");
-      const [count, faces] = lowerNumbers(lowering, [expression.count, expression.faces]);
-      return asNumber(
-        emitRoll(
-          lowering,
-          expression,
-          [count!, faces!],
-          expression.modifiers.map((one) => lowerModifier(lowering, one)),
-        ),
-      );
-    }
+    case "dice":
+      return emitRoll(lowering, lowerDice(lowering, expression));
+    case "rank":
+    case "of-members":
+      throw new Error(`The dialect did not lower ${textAt(place)}.`);
   }
+}
+
+function listedFaces(lowering: Lowering, written: Faces, place: Place): number[] {
+  const ranges = written.map(({ from, to = from }) => {
+    const [low, high] = [from, to].map((end) => lowerFixed(lowering, end, "A die's face")) as [number, number];
+    if (low > high)
+      refuse(`This range runs backwards, from ${low} to ${high}.`, from.place, "Put the lower number first.");
+    return { low, length: high - low + 1 };
+  });
+  if (ranges.reduce((sides, { length }) => sides + length, 0) > LIMITS.listedFaces)
+    refuse(
+      `A die may list up to ${grouped(LIMITS.listedFaces)} faces.`,
+      place,
+      "For a run of numbers, add to a plain die.",
+    );
+  return ranges.flatMap(({ low, length }) => upTo(length).map((above) => low + above)).toSorted((a, b) => a - b);
+}
+
+/** A modifier's number. */
+export function lowerAmount(lowering: Lowering, amount: Expression): Typed {
+  const [steps, typed] = lowering.capture(() => lowerExpression(lowering, amount));
+  if (rollsDice(steps))
+    refuse("A modifier's number cannot roll dice.", amount.place, "Roll them on the line before, with `let`.");
+  lowering.emitAll(steps);
+  return asNumber(needNumber(typed, amount.place));
+}
+
+/** Dice as they are written, checked but not yet rolled. */
+export function lowerDice(lowering: Lowering, dice: ExpressionOf<"dice">): Dice {
+  const { place } = dice;
+  if (lowering.dialect.of === "question")
+    refuse("A question cannot roll dice.", place, "`record` the roll in the rules, and ask about the record.");
+  const die = typeof dice.die === "string" ? dice.die : listedFaces(lowering, dice.die, place);
+  const amounts = dice.modifiers.flatMap((modifier) => ("amount" in modifier ? [modifier.amount] : []));
+  const lowerPart = (_: Lowering, part: Expression) =>
+    amounts.includes(part) ? lowerAmount(lowering, part) : asNumber(lowerNumber(lowering, part));
+  const [count, sides, ...values] = lowerInOrder(lowering, [dice.count, dice.faces, ...amounts], lowerPart).map(
+    ({ value }) => value,
+  );
+  const modifiers = dice.modifiers.map((one) => ("amount" in one ? { ...one, amount: values.shift()! } : one));
+  const faces = typeof die === "string" ? sides! : constant(die.length);
+  return checkedDice(lowering, dice, { count: count!, faces, die, modifiers, place });
 }
 
 function lowerConditional(lowering: Lowering, { yes, condition, no }: ExpressionOf<"conditional">): Typed {
   const test = lowerNumber(lowering, condition);
   const [yesSteps, a] = lowering.capture(() => lowerExpression(lowering, yes));
   const [noSteps, b] = lowering.capture(() => lowerExpression(lowering, no));
+  if (a.pool && b.pool) {
+    const kept = newPoolVariables(lowering, roomForAny([a.pool.shape, b.pool.shape]));
+    const store = (pool: Pool, place: Place) => lowering.capture(() => storePool(lowering, kept, pool, place))[0];
+    lowering.emitAll(when(test, [...yesSteps, ...store(a.pool, yes.place)], [...noSteps, ...store(b.pool, no.place)]));
+    return asPool(poolIn(kept));
+  }
+  if (a.kind.is === "unknown" ? b.pool : a.pool && b.kind.is === "unknown") return UNKNOWN;
+  if (a.pool || b.pool) {
+    const { place } = a.pool ? no : yes;
+    refuse(`The other side is a pool, and \`${textAt(place)}\` is not.`, place, `Write \`pool(${textAt(place)})\`.`);
+  }
   const kind = either(a.kind, b.kind, no.place);
   if (yesSteps.length + noSteps.length === 0) return { value: pick(test, a.value, b.value), kind };
   const result = lowering.fresh();
@@ -118,10 +178,9 @@ function lowerConditional(lowering: Lowering, { yes, condition, no }: Expression
   return { value: read(result), kind };
 }
 
-function lowerModifier(lowering: Lowering, modifier: Modifier<Expression>): Modifier<number> {
-  if (!("amount" in modifier)) return modifier;
-  const amount = lowerFixed(lowering, modifier.amount, `The number after \`${modifier.kind}\``);
-  return { ...modifier, amount: "test" in modifier ? amount : Math.max(0, amount) };
+export function compared(operator: ComparisonOperator, a: Value, b: Value): Value {
+  if (operator === ">" || operator === ">=") return binary(operator === ">" ? "lt" : "le", b, a);
+  return binary(({ "==": "eq", "!=": "ne", "<": "lt", "<=": "le" } as const)[operator], a, b);
 }
 
 function lowerBinary(lowering: Lowering, { operator, left, right, place }: ExpressionOf<"binary">): Value {
@@ -136,12 +195,12 @@ function lowerBinary(lowering: Lowering, { operator, left, right, place }: Expre
   }
   if (operator === "==" || operator === "!=") {
     const [a, b] = lowerInOrder(lowering, [left, right]) as [Typed, Typed];
+    if (a.pool) refusePool(left.place);
     either(a.kind, b.kind, right.place);
-    return binary(operator === "==" ? "eq" : "ne", a.value, b.value);
+    return compared(operator, a.value, b.value);
   }
   const [a, b] = lowerNumbers(lowering, [left, right]) as [Value, Value];
-  if (operator === "<" || operator === "<=") return binary(operator === "<" ? "lt" : "le", a, b);
-  if (operator === ">" || operator === ">=") return binary(operator === ">" ? "lt" : "le", b, a);
+  if (operator === "<" || operator === "<=" || operator === ">" || operator === ">=") return compared(operator, a, b);
   if (operator === "/" || operator === "mod") {
     const message = `\`${textAt(place)}\` has no answer here: it comes to {0} ${operator} {1}.`;
     return binary(operator === "/" ? "div" : "mod", a, b, {
@@ -158,23 +217,11 @@ function lowerBinary(lowering: Lowering, { operator, left, right, place }: Expre
   );
 }
 
-export function slotOf(lowering: Lowering, name: Name): Slot {
-  const local = lowering.rules.locals.get(name);
-  const slot = local ? lowering.locals.get(local) : lowering.slots.get(name.key);
-  if (slot) return slot;
-  if (name.key === "lives" || name.key === "alive")
-    refuse(`\`${name.text}\` is kept by Bardo, and is not a list.`, name.place);
-  const named = lowering.rules.names.get(name.key) ?? lowering.skipUnresolved(name);
-  if (named.kind === "state")
-    refuse(`\`${name.text}\` has no value yet.`, name.place, "State is set up from top to bottom: declare it earlier.");
-  return refuse(`\`${name.text}\` is a ${named.kind}, not a list.`, name.place);
-}
-
 function lowerName(lowering: Lowering, name: Name): Typed {
   const { text, place } = name;
-  if (name.key === "lives") return asNumber(read(LIVES));
-  if (name.key === "alive")
-    refuse("Only a question can read `alive`.", place, "While the rules run, the soul has not ended.");
+  if (name.key === "lives") return asNumber(read(lowering.party ? memberFor(lowering, name).seat.lives : LIVES));
+  if (name.key === "alive") return readStanding(lowering, name);
+  if (isAdventures(lowering, name)) return asNumber(read(LIVES));
   const named = lowering.rules.names.get(name.key);
   switch (named?.kind) {
     case "setting":
@@ -184,11 +231,7 @@ function lowerName(lowering: Lowering, name: Name): Typed {
       return { value: constant(id), kind: { is: "choice", among: [id] } };
     }
     case "fate":
-      return refuse(
-        `\`${text}\` is a fate, which only a question can read.`,
-        place,
-        `To end the soul, write \`end ${text}\`.`,
-      );
+      return readStanding(lowering, name);
     case "table":
     case "def":
       return refuse(
@@ -197,24 +240,12 @@ function lowerName(lowering: Lowering, name: Name): Typed {
         `Write \`${text}(${named.kind === "table" ? "d6" : ""})\`.`,
       );
     case "state":
+    case "deck":
     case "mark":
     case "record":
     case undefined:
       return readSlot(lowering, name);
   }
-}
-
-function readSlot(lowering: Lowering, name: Name): Typed {
-  const { text, place } = name;
-  const { variable, kind, length, made, fixed } = slotOf(lowering, name);
-  if (length !== undefined) refuseWholeList(name);
-  if (made !== undefined)
-    lowering.failIf(not(read(made)), {
-      place,
-      message: `\`${text}\` is read before it is recorded in this life.`,
-      hint: "A record lasts one life. To keep a value, use `state`.",
-    });
-  return { value: fixed ?? read(variable), kind };
 }
 
 export function lowerSetting(
@@ -230,13 +261,23 @@ export function lowerSetting(
   });
 }
 
+export function needValues({ name, values, place }: ExpressionOf<"call">, count: number, example?: string): void {
+  if (values.length !== count)
+    refuse(
+      `\`${name.text}\` takes ${counting(count, "value")}, not ${values.length}.`,
+      place,
+      example && `For example, \`${example}\`.`,
+    );
+}
+
+/** Whether a call is of the built-in function with its name. A `def` or a table of that name comes first. */
+export const isBuiltIn = ({ rules }: Lowering, { name }: ExpressionOf<"call">): boolean =>
+  BUILT_IN.includes(name.key) && !["table", "def"].includes(rules.names.get(name.key)?.kind ?? "");
+
 export function lowerCall(lowering: Lowering, call: ExpressionOf<"call">, wantsValue: boolean): Typed {
   const { name, values, place } = call;
   const named = lowering.rules.names.get(name.key);
-  const needs = (count: number) => {
-    if (values.length !== count)
-      refuse(`\`${name.text}\` takes ${count} value${count === 1 ? "" : "s"}, not ${values.length}.`, place);
-  };
+  const needs = (count: number) => needValues(call, count);
   if (named?.kind === "def") {
     const { dialect } = lowering;
     if (dialect.of === "question")
@@ -254,10 +295,6 @@ export function lowerCall(lowering: Lowering, call: ExpressionOf<"call">, wantsV
     );
   }
   if (!wantsValue) refuse(`The value of \`${textAt(place)}\` is not used.`, place, "Assign it, or `record` it.");
-  if (named?.kind === "table") {
-    needs(1);
-    return lowerTable(lowering, call, named, lowerExpression(lowering, values[0]!));
-  }
   if (name.key === "abs") {
     needs(1);
     return asNumber(binary("distance", lowerNumber(lowering, values[0]!), ZERO, overflowAt(place, "abs({0})")));
@@ -268,15 +305,15 @@ export function lowerCall(lowering: Lowering, call: ExpressionOf<"call">, wantsV
     return asNumber(binary("min", binary("max", value, low), high));
   }
   if (values.length === 0) needs(1);
-  const list = listItems(lowering, values);
-  const items = list ?? lowerNumbers(lowering, values);
-  if (!list) refuseLoneExtreme(lowering, call);
-  return asNumber(
-    name.key === "sum"
-      ? combine("add", items, overflowAt(place, "{0} + {1}"))
-      : combine(name.key as "min" | "max", items),
-  );
+  const items = lowerNumbers(lowering, values);
+  return asNumber(gathered(call, items));
 }
+
+/** The `sum`, `min` or `max` of some numbers. */
+export const gathered = ({ name, place }: ExpressionOf<"call">, items: Value[]): Value =>
+  name.key === "sum"
+    ? combine("add", items, overflowAt(place, "{0} + {1}"))
+    : combine(name.key as "min" | "max", items);
 
 /** `max(2d20)` looks like the higher die, but the dice are added up first. */
 export function refuseLoneExtreme(lowering: Lowering, { name, values, place }: ExpressionOf<"call">): void {
@@ -290,50 +327,6 @@ export function refuseLoneExtreme(lowering: Lowering, { name, values, place }: E
   refuse(
     `\`${textAt(place)}\` has only one number to choose from${roll.kind === "dice" ? ": the sum of the dice" : ""}.`,
     place,
-    `For the ${which} die, write \`${dice}${keep}\`. Otherwise give \`${name.text}\` two or more values, or a list.`,
+    `For the ${which} die, write \`${dice}${keep}\` or \`${name.text}(pool(${dice}))\`. Otherwise give \`${name.text}\` two or more values, or a list.`,
   );
-}
-
-function listItems(lowering: Lowering, [only, other]: Expression[]): Value[] | undefined {
-  const slot = only?.kind === "name" && !other ? lowering.slots.get(only.name.key) : undefined;
-  if (slot?.length === undefined) return undefined;
-  const item = (_: unknown, index: number) =>
-    needNumber({ value: read(slot.variable + index), kind: slot.kind }, only!.place);
-  return lowering.guarded(only!.place, () => Array.from({ length: slot.length! }, item), slot.length) ?? [ZERO];
-}
-
-export function lowerTable(
-  lowering: Lowering,
-  { name, place }: Pick<ExpressionOf<"call">, "name" | "place">,
-  table: NamedOf<"table">,
-  subject: Typed,
-): Typed {
-  const result = lowering.fresh();
-  let { kind } = UNKNOWN;
-  const lowerBody = (body: Expression) => {
-    const typed = lowerExpression(lowering, body);
-    kind = lowering.problems.attempt(() => either(kind, typed.kind, body.place)) ?? kind;
-    lowering.assign(result, typed.value);
-  };
-  const lookup = { title: table.name.text, place, subject, rows: table.rows, lowerBody };
-  lowering.expand(name, () =>
-    lowerRows(lowering, { ...lookup, lowerBound: (bound) => lowerRowBound(lowering, bound) }),
-  );
-  return { value: read(result), kind };
-}
-
-export function lowerRowBound(lowering: Lowering, bound: Expression): Typed {
-  const [steps, typed] = lowering.capture(() => lowerExpression(lowering, bound));
-  const isForbidden = (part: Expression): boolean =>
-    (part.kind === "name" && (lowering.rules.locals.has(part.name) || lowering.slots.has(part.name.key))) ||
-    partsOf(part).some(isForbidden);
-  const acts = someStep(steps, (step) => step.do === "roll" || step.do === "pool" || step.do === "block");
-  if (acts || isForbidden(bound))
-    refuse(
-      `\`${textAt(bound.place)}\` cannot bound a row.`,
-      bound.place,
-      "A bound is a number, a choice, or a setting without dice. For anything else, use `if`.",
-    );
-  lowering.emitAll(steps);
-  return typed;
 }

@@ -1,17 +1,18 @@
 import { read } from "../program/build.js";
 import { MOST_FAULT_STATES, type Program, type Step, type Value, type Variable } from "../program/program.js";
 import { assigns, eachPart, mapProgram, rewrite, valuesOf } from "../program/walk.js";
-import { upTo } from "../text/lists.js";
-import type { Symbols } from "./symbols.js";
+import { type Symbols, variablesOf } from "./symbols.js";
 
 /** Gives each `fail` the states that its values were worked out from, so that its message can show them. */
-export function withStatesInFaults(program: Program, { slots, choices }: Symbols): Program {
+export function withStatesInFaults(program: Program, { slots, choices, party }: Symbols): Program {
   const choiceItems = new Set(
-    [...slots.values()]
+    [slots, ...(party?.seats ?? []).map((seat) => seat.slots)]
+      .flatMap((some) => [...some.values()])
       .filter(({ kind }) => kind.is === "choice")
-      .flatMap(({ variable, length = 1 }) => upTo(length).map((item) => variable + item)),
+      .flatMap(variablesOf),
   );
-  const isState = (variable: Variable) => program.variables[variable]!.origin === "state";
+  const standing = new Set(party?.seats.flatMap(({ alive, fate }) => [alive, fate]));
+  const isState = (variable: Variable) => program.variables[variable]!.origin === "state" && !standing.has(variable);
   const sources = new Map<Variable, Variable[]>();
   const statesIn = (values: Value[], earlier: Variable[] = []) => {
     const found = new Set(earlier);

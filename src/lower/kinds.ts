@@ -5,9 +5,18 @@ import type { Value } from "../program/program.js";
 import type { Lowering, Typed } from "./lowering.js";
 import { type Kind, NUMBER, type Slot } from "./symbols.js";
 
-// Keeps choices apart from numbers. True and false are 1 and 0, so they mix with numbers, and the mix is a number.
+// Keeps choices and pools apart from numbers. True and false are 1 and 0, so they mix with numbers, and the mix is a number.
+
+export function refusePool(place: Place): never {
+  return refuse(
+    `\`${textAt(place)}\` is a pool of dice, where one value belongs.`,
+    place,
+    "Ask it for one, with `sum`, `max`, `count` or `matches`. Only a `let` or a `def` can hold the pool itself.",
+  );
+}
 
 export function needNumber({ value, kind }: Typed, place: Place): Value {
+  if (kind.is === "pool") refusePool(place);
   if (kind.is === "choice")
     refuse(
       `\`${textAt(place)}\` is a choice, not a number.`,
@@ -19,6 +28,7 @@ export function needNumber({ value, kind }: Typed, place: Place): Value {
 
 /** The kind of something that may hold either `a` or `b`. */
 export function either(a: Kind, b: Kind, place: Place): Kind {
+  if (a.is === "pool" || b.is === "pool") refusePool(place);
   if (a.is === "unknown" || b.is === "unknown") return a.is === "unknown" ? b : a;
   if (a.is === "choice" && b.is === "choice") return { is: "choice", among: [...new Set([...a.among, ...b.among])] };
   if (a.is !== "choice" && b.is !== "choice") return a.is === b.is ? a : NUMBER;
@@ -27,19 +37,19 @@ export function either(a: Kind, b: Kind, place: Place): Kind {
 }
 
 /** The kind of a name that is first given a value of this kind. */
-export const startingKind = ({ counting }: Lowering, declared: Name, kind: Kind): Kind =>
-  kind.is === "truth" && counting.has(declared) ? NUMBER : kind;
+export const startingKind = ({ learned }: Lowering, declared: Name, kind: Kind): Kind =>
+  kind.is === "truth" && learned.counts(declared) ? NUMBER : kind;
 
 /** Notes if something that held true or false is given any other number. */
-export function noteCounting({ counting }: Lowering, slot: Slot, { value, kind }: Typed): void {
+export function noteCounting({ learned }: Lowering, slot: Slot, { value, kind }: Typed): void {
   if (slot.kind.is === "truth" && kind.is === "number" && !isConstant(value, 0) && !isConstant(value, 1))
-    counting.add(slot.declared);
+    learned.noteCounting(slot.declared);
 }
 
 /** Checks that `typed` may go into `name`, which holds `kind`. */
 export function fit(lowering: Lowering, typed: Typed, kind: Kind, name: string, place: Place): Value {
   const offered = typed.kind;
-  if (kind.is !== "choice" || offered.is === "unknown") {
+  if (kind.is !== "choice" || offered.is === "unknown" || offered.is === "pool") {
     either(kind, offered, place);
     return typed.value;
   }

@@ -3,17 +3,19 @@ import type { Name } from "../language/syntax.js";
 import { binary, constant, numberIn, ONE, pick, read, switchOn, ZERO } from "../program/build.js";
 import type { Case, Step, Value, Variable } from "../program/program.js";
 import { upTo } from "../text/lists.js";
-import type { Lowering } from "./lowering.js";
-import type { Slot } from "./symbols.js";
+import type { Lowering, Typed } from "./lowering.js";
+import { type Slot, variablesOf } from "./symbols.js";
 
 // A list is one variable for each item.
 
 type Index = () => Value;
 
-export function checkedIndex(lowering: Lowering, name: Name, { length }: Slot, value: Value, place: Place): Index {
+export function checkedIndex(lowering: Lowering, name: Name, slot: Slot, given: Typed, place: Place): Index {
+  const { length } = slot;
   if (length === undefined)
     refuse(`\`${name.text}\` is not a list.`, name.place, `A list is declared like \`state ${name.text}[6] = 0\`.`);
-  const index = lowering.share(value);
+  lowering.listOrder.notePick(slot, given);
+  const index = lowering.share(given.value);
   const isOutside = binary("or", binary("lt", index(), ONE), binary("lt", constant(length), index()));
   lowering.failIf(
     isOutside,
@@ -56,6 +58,8 @@ export function refuseWholeList(name: Name): never {
   return refuse(
     `\`${name.text}\` is a list.`,
     name.place,
-    `Pick an item, as in \`${name.text}[1]\`, or use \`sum\`, \`min\` or \`max\`.`,
+    `Pick an item, as in \`${name.text}[1]\`, or use \`sum\`, \`min\`, \`max\` or \`count\`.`,
   );
 }
+
+export const itemsIn = (list: Slot): Value[] => variablesOf(list).map(read);

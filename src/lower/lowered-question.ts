@@ -1,7 +1,7 @@
 import type { Question } from "../language/syntax.js";
-import type { Step, Variable } from "../program/program.js";
-import { substitute } from "../program/walk.js";
 import type { Observer } from "../program/formula.js";
+import type { Step, Symmetry, Variable } from "../program/program.js";
+import { substitute } from "../program/walk.js";
 
 /** A question, made ready for either engine. */
 export interface LoweredQuestion extends Observer {
@@ -16,6 +16,9 @@ export interface LoweredQuestion extends Observer {
   choices?: readonly string[] | undefined;
   /** If every soul counts and the subject is a sum, the variables in it. While they only rise, so does the subject. */
   terms: Variable[] | undefined;
+  symmetry: Symmetry;
+  /** In a party: whether it reads the seat that is picked at random. */
+  picksSeat: boolean;
   about: About;
   population: Population;
 }

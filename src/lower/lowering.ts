@@ -14,11 +14,47 @@ import {
   type VariableInfo,
 } from "../program/program.js";
 import { grouped } from "../text/numbers.js";
-import { type DecisionSite, type Kind, NUMBER, type Probe, type Slot, TRUTH } from "./symbols.js";
+import { Learned } from "./learned.js";
+import { ListOrder } from "./list-order.js";
+import {
+  type DecisionSite,
+  type EvenIndex,
+  type Kind,
+  NUMBER,
+  type Party,
+  type PoolVariables,
+  type Probe,
+  type Seat,
+  type Shape,
+  type Slot,
+  TRUTH,
+} from "./symbols.js";
 
 export interface Typed {
   value: Value;
   kind: Kind;
+  /** If the kind is a pool. The `value` is then of no account. */
+  pool?: Pool;
+  index?: EvenIndex | undefined;
+}
+
+/** Runs of equal dice, from the highest down. A run may have no dice. */
+export interface Pool {
+  runs: { face: Value; count: Value }[];
+  size: Value;
+  shape: Shape;
+  /** If the runs are just what these variables keep. */
+  kept?: PoolVariables;
+}
+
+/** The member whose names are in scope: one that acts, one that is only looked at, or a soul that is being set up. */
+export interface Member {
+  seat: Seat;
+  role: "acting" | "counted" | "new";
+  /** Where its `end` goes. */
+  exit?: number;
+  /** Within `rebirth()`: the marks and records of that life. */
+  life?: ReadonlyMap<string, Slot>;
 }
 
 export const UNKNOWN: Typed = { value: ZERO, kind: { is: "unknown" } };
@@ -28,15 +64,18 @@ export const asTruth = (value: Value): Typed => ({ value, kind: TRUTH });
 /** `story` adds the notes that `trace` tells; `probes` adds hidden marks. */
 export type Detail = "plain" | "story" | "probes";
 
-/** What is being lowered. Expressions reach back into statements and questions only through this. */
-export type Dialect =
+/** What is being lowered. Expressions reach back into statements, pools, decks and parties only through this. */
+export type Dialect = {
+  /** Gives the value of a form that is lowered elsewhere, and nothing for the rest. */
+  form: (lowering: Lowering, expression: Expression) => Typed | undefined;
+} & (
   | {
       of: "rules";
       detail: Detail;
       inline: (lowering: Lowering, def: NamedOf<"def">, values: Typed[], place: Place, wantsValue: boolean) => Typed;
     }
-  /** `read` gives what only a question may read, and nothing for the rest. */
-  | { of: "question"; read: (expression: Expression) => Typed | undefined };
+  | { of: "question" }
+);
 
 /** What a lowering reads, and what it adds its variables and problems to. */
 export interface Workspace {
@@ -44,6 +83,7 @@ export interface Workspace {
   settings: Settings;
   choices: readonly string[];
   slots: ReadonlyMap<string, Slot>;
+  party: Party | undefined;
   variables: VariableInfo[];
   problems: Problems;
 }
@@ -79,24 +119,34 @@ export class Lowering implements Workspace {
   readonly decisions = new Map<number, DecisionSite>();
   /** The keys of the names that were written out at least once. */
   readonly used = new Set<string>();
+  readonly listOrder = new ListOrder();
+  /** Variables of seats that may be read once the soul has ended. */
+  readonly readWhenEnded = new Set<Variable>();
+  party: Party | undefined;
+  member: Member | undefined;
+  /** Where an `end` outside any member goes. */
+  adventureExit = 0;
   inSetup = false;
+  /** While something that the rules never use is checked for errors, wherever it might have been used. */
+  isTrial = false;
   /** The temporary that holds the latest roll. */
   lastRoll: Variable | undefined;
   private steps: Step[] = [];
   private readonly expanding: Name[] = [];
   private size = 0;
+  private sizeOfAllSeats = 0;
   private depth = 0;
 
-  /** `counting` are the names that start as true or false, but are found to be given numbers too. */
   constructor(
     workspace: Workspace,
     readonly dialect: Dialect,
-    readonly counting = new Set<Name>(),
+    readonly learned = new Learned(),
   ) {
     this.rules = workspace.rules;
     this.settings = workspace.settings;
     this.choices = workspace.choices;
     this.slots = workspace.slots;
+    this.party = workspace.party;
     this.variables = workspace.variables;
     this.problems = workspace.problems;
   }
@@ -106,7 +156,34 @@ export class Lowering implements Workspace {
   }
 
   fresh(name?: string, origin?: Origin): Variable {
-    return addVariable(this.variables, name, origin);
+    const variable = addVariable(this.variables, name, origin);
+    if (this.member) this.variables[variable]!.seat = this.member.seat.index;
+    return variable;
+  }
+
+  /** Runs `work` with this member's names in scope. */
+  within<T>(member: Member | undefined, work: () => T): T {
+    const outer = this.member;
+    this.member = member;
+    try {
+      return work();
+    } finally {
+      this.member = outer;
+    }
+  }
+
+  /** Runs `work` for each seat. Only one of them counts against the limit on the size of the rules. */
+  eachSeat<T>(work: (seat: Seat) => T): T[] {
+    const { size } = this;
+    return this.party!.seats.map((seat) => {
+      this.size = size;
+      return work(seat);
+    });
+  }
+
+  /** Where a name that is not local is kept, as seen from here. */
+  find(key: string): Slot | undefined {
+    return this.member?.life?.get(key) ?? this.member?.seat.slots.get(key) ?? this.slots.get(key);
   }
 
   emit(...steps: Step[]): void {
@@ -141,7 +218,7 @@ export class Lowering implements Workspace {
   assign(variable: Variable, value: Value): void {
     const last = this.steps.at(-1);
     const isLastRoll = value.op === "read" && value.variable === this.lastRoll;
-    if (isLastRoll && (last?.do === "roll" || last?.do === "pool") && last.variable === this.lastRoll) {
+    if (isLastRoll && (last?.do === "roll" || last?.do === "dice") && last.variable === this.lastRoll) {
       last.variable = variable;
       this.lastRoll = undefined;
     } else this.emit(set(variable, value));
@@ -159,7 +236,7 @@ export class Lowering implements Workspace {
 
   /** Adds to the story, if one is being told. */
   tell(note: Note, ...values: Value[]): void {
-    if (this.detail === "story") this.emit({ do: "note", note, values });
+    if (this.detail === "story") this.emit({ do: "note", note: { ...note, seat: this.member?.seat.index }, values });
   }
 
   /** Marks that a soul has got here, if probes are wanted. */
@@ -171,7 +248,7 @@ export class Lowering implements Workspace {
       place,
       fate,
       name: { key, text: textAt(place), place },
-      variable: this.fresh("reached"),
+      variable: addVariable(this.variables, "reached"),
     };
     this.probes.set(key, probe);
     this.emit(set(probe.variable, ONE));
@@ -186,6 +263,11 @@ export class Lowering implements Workspace {
       tooBig(
         `These rules pass the limit of ${grouped(LIMITS.inlinedSize)} statements and values once every setting, table and \`def\` is written out where it is used.`,
         "Use `repeat` in place of calling the same `def` many times over.",
+      );
+    if ((this.sizeOfAllSeats += size) > LIMITS.partySize)
+      tooBig(
+        `These rules pass the limit of ${grouped(LIMITS.partySize)} statements and values once they are written out for every seat.`,
+        "Make the party smaller, or call `rebirth()` in fewer places.",
       );
     if (++this.depth > LIMITS.depth)
       tooBig(`The rules nest more than ${LIMITS.depth} deep here.`, "Split the work up with `let` or `on`.");
@@ -219,8 +301,8 @@ export class Lowering implements Workspace {
     return this.choices.indexOf(this.rules.names.get(key)!.name.text);
   }
 
-  /** The kind of a setting or a state that lists choices. */
-  choicesOf({ choices }: NamedOf<"setting" | "state">): Kind | undefined {
+  /** The kind of a declaration that lists choices. */
+  choicesOf({ choices }: NamedOf<"setting" | "state" | "deck" | "record">): Kind | undefined {
     return choices && { is: "choice", among: choices.map((key) => this.choiceId(key)) };
   }
 
@@ -229,4 +311,10 @@ export class Lowering implements Workspace {
     if (this.problems.isEmpty) throw new Error(`The name ${text} was not resolved.`);
     throw new BardoError([]);
   }
+}
+
+/** The fault of a loop that passes the limit on turns. */
+export function endless(place: Place): Fault {
+  const message = `\`${textAt(place)}\` does not finish: a loop may turn ${grouped(LIMITS.loopTurns)} times, and loops within loops ${grouped(LIMITS.nestedTurns)} times in all.`;
+  return { place, message, hint: "Check that something in the loop changes its condition." };
 }

@@ -6,7 +6,7 @@ import type { Case, Range, Value } from "../program/program.js";
 import { either } from "./kinds.js";
 import type { Lowering, Typed } from "./lowering.js";
 
-interface RowSpan {
+export interface RowSpan {
   row: number;
   from: Value;
   to: Value;
@@ -27,7 +27,9 @@ export interface RowLookup<Body> {
 export function lowerRows<Body>(lowering: Lowering, lookup: RowLookup<Body>): void {
   const { title, place, rows } = lookup;
   const { kind } = lookup.subject;
-  const spans = rows.flatMap((_, row) => lowering.problems.attempt(() => spansOf(lowering, lookup, row)) ?? []);
+  const spans = rows.flatMap(
+    (_, row) => lowering.problems.attempt(() => spansOf(lowering, lookup, rows[row]!.spans, row)) ?? [],
+  );
   const subject = lowering.share(lookup.subject.value);
   const bodies = rows.map((row) => {
     const [steps] = lowering.capture(() => {
@@ -79,11 +81,15 @@ export function lowerRows<Body>(lowering: Lowering, lookup: RowLookup<Body>): vo
   );
 }
 
-const isFixed = ({ from, to }: RowSpan) => from.op === "const" && to.op === "const";
-const rangeOf = ({ from, to }: RowSpan): Range => [numberIn(from)!, numberIn(to)!];
+export const isFixed = ({ from, to }: RowSpan) => from.op === "const" && to.op === "const";
+export const rangeOf = ({ from, to }: RowSpan): Range => [numberIn(from)!, numberIn(to)!];
 
-function spansOf<Body>(lowering: Lowering, { rows, subject, lowerBound }: RowLookup<Body>, row: number): RowSpan[] {
-  const written = rows[row]!.spans;
+export function spansOf<Body>(
+  lowering: Lowering,
+  { subject, lowerBound }: RowLookup<Body>,
+  written: Row<Body>["spans"],
+  row: number,
+): RowSpan[] {
   if (written === "else") return [];
   return written.flatMap((span) => {
     let isUnknown = false;

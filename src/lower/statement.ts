@@ -1,43 +1,55 @@
 import { type Place, refuse, textAt } from "../language/diagnostic.js";
-import { LIMITS } from "../language/limits.js";
 import {
   type Branch,
   type Expression,
+  type ExpressionOf,
   type Name,
   type NamedOf,
-  namedOf,
   type Statement,
   type StatementOf,
   statementsIn,
 } from "../language/syntax.js";
 import { unreachable } from "../language/unreachable.js";
-import { binary, constant, fail, not, ONE, pick, read, set, when, ZERO } from "../program/build.js";
-import { overflowAt } from "../program/dice.js";
-import type { Fault, Step, Value, Variable } from "../program/program.js";
-import { sizeOf, writesOf } from "../program/walk.js";
-import { upTo } from "../text/lists.js";
-import { grouped } from "../text/numbers.js";
+import { fail, not, ONE, read, set, when } from "../program/build.js";
+import type { Step, Value, Variable } from "../program/program.js";
+import { declare, lowerAssignment, lowerLet } from "./assignment.js";
 import { lowerDecision } from "./decision.js";
-import { lowerCall, lowerExpression, lowerNumber, lowerNumbers, lowerRowBound, slotOf } from "./expression.js";
-import { either, fit, needNumber, noteCounting, startingKind } from "./kinds.js";
-import { checkedIndex, readItem, refuseWholeList, writeItem } from "./lists.js";
-import { asNumber, type Lowering, type Typed, UNKNOWN } from "./lowering.js";
-import { lowerRows } from "./rows.js";
-import type { Kind } from "./symbols.js";
+import { lowerDraw, lowerPut, lowerShuffle } from "./deck.js";
+import { isBuiltIn, lowerCall, lowerExpression, lowerInOrder, lowerNumber, lowerSingle } from "./expression.js";
+import { either } from "./kinds.js";
+import { lowerCountedLoop, lowerForEach } from "./loop.js";
+import { endless, type Lowering, type Typed, UNKNOWN } from "./lowering.js";
+import { lowerRecord, make } from "./marks.js";
+import { lowerAdventure, lowerEndInParty, lowerLife, lowerMemberBlock, lowerRecruit } from "./party.js";
+import { asPool } from "./pool.js";
+import { needPool } from "./pool-calls.js";
+import { poolIn, poolVariablesFor, replacePool } from "./pool-variables.js";
+import { fateNumber } from "./slots.js";
+import type { Kind, PoolVariables } from "./symbols.js";
+import { lowerLookup } from "./table.js";
 
-/** Where `return` goes. */
+/** Where `return` and `break` go. */
 interface Exit {
-  label: number;
-  /** Absent in `rebirth`. */
-  def?: { result: Variable; kind: Kind; noValue: Step[] };
+  /** Absent directly under `each member:` or `any member:` in the adventure, where `return` could mean two things. */
+  label: number | undefined;
+  /** Absent in `rebirth` and in the adventure. */
+  def?: { name: Name; result: Variable; kind: Kind; pool?: PoolVariables; noValue: Step[] };
+  loop?: number | undefined;
 }
 
-/** A fixed loop is written out if that makes no more than this many steps and values. */
-const UNROLLED_SIZE = 1_500;
-
-export function lowerRebirth(lowering: Lowering): Step {
+/** What the engines run once a life: the rebirth, or a party's adventure. */
+export function lowerMain(lowering: Lowering): Step[] {
+  const { rebirth, party } = lowering.rules;
+  if (party) return lowerAdventure(lowering, (label) => lowerBody(lowering, party.adventure, { label }));
   const label = lowering.fresh();
-  return { do: "block", label, body: lowerBody(lowering, lowering.rules.rebirth, { label }) };
+  return [{ do: "block", label, body: lowerBody(lowering, rebirth!, { label }) }];
+}
+
+/** `rebirth()`. */
+export function lowerRebirth(lowering: Lowering, place: Place): void {
+  const { rebirth } = lowering.rules;
+  if (!rebirth) refuse("These rules have no `rebirth:` to run.", place, "Add one, or extend a file that has one.");
+  lowerLife(lowering, place, (label) => lowerBody(lowering, rebirth, { label }));
 }
 
 export function inlineDef(
@@ -59,9 +71,10 @@ export function inlineDef(
   const noValue = wantsValue
     ? [fail({ place, hint, message: `\`${def.name.text}\` finished without returning a value.` })]
     : [];
-  const exit = { label: lowering.fresh(), def: { result: lowering.fresh(def.name.text), kind: UNKNOWN.kind, noValue } };
-  lowering.emit({ do: "block", label: exit.label, body: [...lowerBody(lowering, def.body, exit), ...noValue] });
-  return { value: read(exit.def.result), kind: exit.def.kind };
+  const label = lowering.fresh();
+  const result: Exit["def"] = { name: def.name, result: lowering.fresh(def.name.text), kind: UNKNOWN.kind, noValue };
+  lowering.emit({ do: "block", label, body: [...lowerBody(lowering, def.body, { label, def: result }), ...noValue] });
+  return result.pool ? asPool(poolIn(result.pool)) : { value: read(result.result), kind: result.kind };
 }
 
 function lowerBody(lowering: Lowering, body: Statement[], exit: Exit): Step[] {
@@ -70,71 +83,63 @@ function lowerBody(lowering: Lowering, body: Statement[], exit: Exit): Step[] {
   return lowering.capture(lowerEach)[0];
 }
 
-function declare(lowering: Lowering, name: Name, { value, kind }: Typed): Variable {
-  const variable = lowering.fresh(name.text, "local");
-  lowering.assign(variable, value);
-  // A `let` that holds a choice may later be given any other.
-  const held: Kind =
-    kind.is === "choice" ? { is: "choice", among: upTo(lowering.choices.length) } : startingKind(lowering, name, kind);
-  lowering.locals.set(name, { declared: name, variable, kind: held });
-  return variable;
-}
+const NOT_IN_SETUP: Statement["kind"][] = ["mark", "record", "choose", "end", "member", "recruit", "rebirth"];
 
 function lowerStatement(lowering: Lowering, statement: Statement, exit: Exit): void {
   const { place } = statement;
-  if (lowering.inSetup && ["mark", "record", "choose", "end"].includes(statement.kind))
-    refuse(`\`${statement.kind}\` cannot be used while state is being set up.`, place, "It belongs in a rebirth.");
+  if (lowering.inSetup && NOT_IN_SETUP.includes(statement.kind)) {
+    const word = statement.kind === "member" ? textAt(place) : statement.kind;
+    refuse(`\`${word}\` cannot be used while state is being set up.`, place, "It belongs in a rebirth.");
+  }
   switch (statement.kind) {
-    case "let": {
-      const typed = lowerExpression(lowering, statement.value);
-      const variable = declare(lowering, statement.name, typed);
-      return lowering.tell(
-        { kind: "set", place, name: statement.name.text, isChoice: typed.kind.is === "choice" },
-        read(variable),
-      );
-    }
+    case "let":
+      return lowerLet(lowering, statement);
     case "assign":
       return lowerAssignment(lowering, statement);
     case "if":
       return lowerBranches(lowering, statement.branches, exit);
-    case "on":
-      return lowerRows(lowering, {
-        title: textAt(place),
-        place,
-        subject: lowerExpression(lowering, statement.subject),
-        rows: statement.rows,
-        lowerBound: (bound) => lowerRowBound(lowering, bound),
-        lowerBody: (body) => lowering.emitAll(lowerBody(lowering, body, exit)),
-      });
+    case "on": {
+      const { subject, by, rows } = statement;
+      const lowerRow = (body: Statement[]) => lowering.emitAll(lowerBody(lowering, body, exit));
+      const subjects = lowerInOrder(lowering, by ? [subject, by] : [subject], lowerSingle);
+      return lowerLookup(lowering, { title: textAt(place), place, rows, lowerBody: lowerRow }, subjects);
+    }
     case "repeat":
     case "for":
-      return lowerCountedLoop(lowering, statement, exit);
+      return lowerCountedLoop(lowering, statement, (loop) => lowerBranchBody(lowering, statement, { ...exit, loop }));
+    case "for-each":
+      return lowerForEach(lowering, statement, (loop) => lowerBranchBody(lowering, statement, { ...exit, loop }));
     case "while": {
       const label = lowering.fresh();
       const [test] = lowering.capture(() =>
         lowering.emitAll(when(not(lowerTest(lowering, statement.condition)), [{ do: "leave", label }])),
       );
-      const body = [...test, ...lowerBranchBody(lowering, statement, exit)];
+      const body = [...test, ...lowerBranchBody(lowering, statement, { ...exit, loop: label })];
       return lowering.emit({
         do: "block",
         label,
         body: [{ do: "loop", id: label, times: undefined, body, fault: endless(place) }],
       });
     }
-    case "mark":
-      lowering.emit(set(slotOf(lowering, statement.name).variable, ONE));
-      return lowering.tell({ kind: "mark", place, key: statement.name.key });
-    case "record": {
-      const slot = slotOf(lowering, statement.name);
-      const typed = lowerExpression(lowering, statement.value);
-      noteCounting(lowering, slot, typed);
-      slot.kind = startingKind(lowering, slot.declared, either(slot.kind, typed.kind, statement.value.place));
-      lowering.emit(set(slot.variable, typed.value), set(slot.made!, ONE));
-      return lowering.tell(
-        { kind: "record", place, key: statement.name.key, isChoice: slot.kind.is === "choice" },
-        read(slot.variable),
+    case "break":
+      if (exit.loop === undefined)
+        refuse("This `break` is in no loop.", place, "To leave a `def` or finish a life, write `return`.");
+      return lowering.emit({ do: "leave", label: exit.loop });
+    case "member":
+      return lowerMemberBlock(lowering, statement, (loop = exit.loop) =>
+        lowerBody(lowering, statement.body, { ...exit, label: exit.def && exit.label, loop }),
       );
-    }
+    case "rebirth":
+      return lowerRebirth(lowering, place);
+    case "recruit":
+      return lowerRecruit(lowering, statement);
+    case "shuffle":
+      return lowerShuffle(lowering, statement);
+    case "mark":
+      make(lowering, statement.name, ONE);
+      return lowering.tell({ kind: "mark", place, key: statement.name.key });
+    case "record":
+      return lowerRecord(lowering, statement);
     case "choose":
       return lowerDecision(lowering, statement);
     case "end":
@@ -142,8 +147,7 @@ function lowerStatement(lowering: Lowering, statement: Statement, exit: Exit): v
     case "return":
       return lowerReturn(lowering, statement, exit);
     case "run":
-      lowerCall(lowering, statement.call, false);
-      return;
+      return lowerRun(lowering, statement.call);
     case "pass":
       return;
     default:
@@ -151,20 +155,41 @@ function lowerStatement(lowering: Lowering, statement: Statement, exit: Exit): v
   }
 }
 
+function lowerRun(lowering: Lowering, call: ExpressionOf<"call">): void {
+  const builtIn = isBuiltIn(lowering, call) && call.name.key;
+  if (builtIn === "put") lowerPut(lowering, call);
+  // A card may be drawn only to be rid of it.
+  else if (builtIn === "draw") lowerDraw(lowering, call);
+  else lowerCall(lowering, call, false);
+}
+
 function lowerEnd(lowering: Lowering, { name, place }: StatementOf<"end">): void {
-  const index = namedOf(lowering.rules, "fate").findIndex((fate) => fate.name.key === name.key);
-  if (index < 0) lowering.skipUnresolved(name);
+  const fate = fateNumber(lowering, name);
+  if (fate === 0) lowering.skipUnresolved(name);
   lowering.tell({ kind: "end", place, key: name.key });
   lowering.probe("end", place, name.key);
-  lowering.emit({ do: "end", fate: index + 1 });
+  if (lowering.party) lowerEndInParty(lowering, fate);
+  else lowering.emit({ do: "end", fate });
 }
 
 function lowerReturn(lowering: Lowering, { value, place }: StatementOf<"return">, { label, def }: Exit): void {
+  if (label === undefined)
+    refuse(
+      "`return` here could finish this member's turn, or the whole adventure.",
+      place,
+      "For the turn, move the member's steps into a `def`. To skip the other members, write `break`.",
+    );
   if (value) {
+    if (!def && lowering.party && !lowering.member)
+      refuse("`adventure` returns no value.", place, "Write `return` alone to finish it.");
     if (!def) refuse("`rebirth` returns no value.", place, "Write `return` alone to finish this life alive.");
     const typed = lowerExpression(lowering, value);
-    def.kind = either(def.kind, typed.kind, value.place);
-    lowering.emit(set(def.result, typed.value));
+    if (typed.pool && def.kind.is === "unknown") def.pool ??= poolVariablesFor(lowering, def.name, typed.pool);
+    if (def.pool) replacePool(lowering, def.name, def.pool, needPool(typed, value), value.place);
+    else {
+      def.kind = either(def.kind, typed.kind, value.place);
+      lowering.emit(set(def.result, typed.value));
+    }
   } else lowering.emitAll(def?.noValue.map((step) => ({ ...step })) ?? []);
   lowering.emit({ do: "leave", label });
 }
@@ -185,82 +210,4 @@ function lowerBranches(lowering: Lowering, [first, ...rest]: Branch[], exit: Exi
   const yes = lowerBranchBody(lowering, first, exit);
   const [no] = lowering.capture(() => lowering.guarded(first.place, () => lowerBranches(lowering, rest, exit)));
   lowering.emitAll(when(test, yes, no));
-}
-
-const CHANGING: Record<string, string> = {
-  setting: "A setting is fixed. For something that changes, use `state`.",
-  mark: "Write `mark` and its name.",
-  record: "Write `record` before the name.",
-};
-
-function lowerAssignment(lowering: Lowering, { name, index, operator, value, place }: StatementOf<"assign">): void {
-  const kind = name.key === "lives" ? "count kept by Bardo" : (lowering.rules.names.get(name.key)?.kind ?? "state");
-  if (kind !== "state") refuse(`\`${name.text}\` is a ${kind}, so it cannot be assigned.`, name.place, CHANGING[kind]);
-  const slot = slotOf(lowering, name);
-  if (!index && slot.length !== undefined) refuseWholeList(name);
-
-  const position = index && checkedIndex(lowering, name, slot, lowering.pin(lowerNumber(lowering, index)), place);
-  const current = () => (position ? readItem(lowering, slot, position, place) : read(slot.variable));
-  const [steps, typed] = lowering.capture(() => lowerExpression(lowering, value));
-
-  // `n += E` reads `n` first, which matters only if working out `E` changes it.
-  const isTarget = (variable: Variable) => variable >= slot.variable && variable < slot.variable + (slot.length ?? 1);
-  const before = operator && [...writesOf(steps)].some(isTarget) ? lowering.pin(current()) : undefined;
-  lowering.emitAll(steps);
-  if (operator) needNumber({ value: ZERO, kind: slot.kind }, name.place);
-  noteCounting(lowering, slot, operator ? asNumber(read(slot.variable)) : typed);
-  const fitted = fit(lowering, typed, slot.kind, name.text, value.place);
-  const amount = position && position().op !== "const" ? lowering.share(fitted) : () => fitted;
-  const overflow = overflowAt(place, `{0} ${operator} {1}`);
-  const update = (variable: Variable) =>
-    set(
-      variable,
-      operator ? binary(operator === "+" ? "add" : "sub", before ?? read(variable), amount(), overflow) : amount(),
-    );
-  if (position) writeItem(lowering, slot, position, place, update);
-  else lowering.emit(update(slot.variable));
-  if (lowering.detail !== "story") return;
-  const note = { kind: "set", place, name: name.text, isChoice: slot.kind.is === "choice" } as const;
-  lowering.tell(note, ...(position ? [position()] : []), current());
-}
-
-function endless(place: Place): Fault {
-  const message = `\`${textAt(place)}\` does not finish: a loop may turn ${grouped(LIMITS.loopTurns)} times, and loops within loops ${grouped(LIMITS.nestedTurns)} times in all.`;
-  return { place, message, hint: "Check that something in the loop changes its condition." };
-}
-
-function lowerCountedLoop(lowering: Lowering, statement: StatementOf<"repeat" | "for">, exit: Exit): void {
-  const { place } = statement;
-  const bounds =
-    statement.kind === "for"
-      ? lowerNumbers(lowering, [statement.from, statement.to])
-      : [ONE, lowerNumber(lowering, statement.count)];
-  const [from, to] = bounds.map((bound) => lowering.pin(bound)) as [Value, Value];
-  const overflow = overflowAt(place, "the count from {1} to {0}");
-  const span = () => binary("add", binary("sub", to, from, overflow), ONE, overflow);
-  const times = statement.kind === "for" ? lowering.pin(pick(binary("le", from, to), span(), ZERO)) : to;
-  const message = `\`${textAt(place)}\` would turn {0} times; the limit is ${grouped(LIMITS.loopTurns)}.`;
-  lowering.failIf(binary("lt", constant(LIMITS.loopTurns), times), { place, message }, times);
-
-  const turn = lowering.fresh("turn");
-  const lowerTurn = (value: Value) =>
-    lowering.capture(() => {
-      const counter = statement.kind === "for" ? declare(lowering, statement.name, asNumber(value)) : undefined;
-      if (statement.kind === "for" && value.op === "const") lowering.locals.get(statement.name)!.fixed = value;
-      lowering.emitAll(lowerBranchBody(lowering, statement, exit));
-      return counter;
-    });
-  const [body, counter] = lowerTurn(binary("add", from, read(turn)));
-  const isSteady = counter === undefined || !writesOf(body.slice(1)).has(counter);
-  if (times.op === "const" && from.op === "const" && isSteady && times.value * body.length <= UNROLLED_SIZE) {
-    // With its counter known a turn can be far smaller, since a list's index then picks one item.
-    const turnAt = (index: number) => lowerTurn(constant(from.value + index))[0];
-    const first = times.value > 0 ? turnAt(0) : [];
-    if (times.value * (1 + sizeOf(first)) <= UNROLLED_SIZE) {
-      for (let index = 0; index < times.value; index++) lowering.emitAll(index === 0 ? first : turnAt(index));
-      return;
-    }
-  }
-  const advance = set(turn, binary("add", read(turn), ONE));
-  lowering.emit(set(turn, ZERO), { do: "loop", id: turn, times, body: [...body, advance], fault: endless(place) });
 }

@@ -1,7 +1,7 @@
 import type { Story, StoryEvent, StoryLife } from "../answer/story.js";
 import { printable } from "../text/escape.js";
 import { grouped } from "../text/numbers.js";
-import { sayLives } from "../text/words.js";
+import { counting, sayLives } from "../text/words.js";
 import { sayPlay, sayWorth } from "./numbers.js";
 import { type Table, tableAsText } from "./table.js";
 
@@ -23,6 +23,10 @@ function sayOptions({ options, value, isChance = false }: StoryEvent & { kind: "
 /** "2d6 rolls 7 (3, 4)". */
 export function sayEvent(event: StoryEvent): string {
   if (event.isCutShort) return "(the rest of this life is left out)";
+  return (event.seat === undefined ? "" : `seat ${event.seat}: `) + sayHappening(event);
+}
+
+function sayHappening(event: StoryEvent): string {
   const aside = "label" in event && event.label ? ` (${event.label})` : "";
   switch (event.kind) {
     case "dice":
@@ -33,6 +37,24 @@ export function sayEvent(event: StoryEvent): string {
       return `${event.condition}? ${event.holds ? "yes" : "no"}`;
     case "row":
       return `${event.table}: ${event.value} is in row ${event.row}`;
+    case "cell":
+      return `${event.table}: ${event.values.join(" by ")} is in row ${event.row}`;
+    case "pool": {
+      const rest = event.size - event.dice.length;
+      return `${event.name} is ${event.dice.join(", ") || "empty"}${rest > 0 ? `, and ${grouped(rest)} more` : ""}`;
+    }
+    case "card":
+      return `${event.draw} is ${event.value}`;
+    case "put":
+      return `${event.value} goes into ${event.deck}`;
+    case "shuffle":
+      return `shuffle ${event.deck}`;
+    case "rebirth":
+      return `life ${event.life} begins`;
+    case "picked":
+      return "is picked";
+    case "recruit":
+      return "a recruit joins";
     case "record":
       return `record ${event.name} = ${event.value}${aside}`;
     case "choose":
@@ -56,22 +78,44 @@ export const wordStory = (story: Story): WordedStory => ({
   })),
 });
 
+const isParty = ({ lives }: Story) => lives[0]?.seats !== undefined;
+
+/** "Life 3", "Adventure 3". */
+export const sayHeading = ({ life, seats }: StoryLife): string =>
+  life > 0 ? `${seats ? "Adventure" : "Life"} ${life}` : "Setting up";
+
 export function sayEnding({ fate, lives }: Story): string {
-  return fate ? `Ends in life ${lives.length - 1}: ${fate.label}.` : `Still alive after ${sayLives(lives.length - 1)}.`;
+  const { life, seats } = lives.at(-1)!;
+  if (!seats) return fate ? `Ends in life ${life}: ${fate.label}.` : `Still alive after ${sayLives(life)}.`;
+  const living = seats.filter((seat) => !seat.fate).length;
+  return living > 0
+    ? `${living} of ${seats.length} still alive after ${sayLives(life, "adventure")}.`
+    : `Nobody is left after adventure ${life}.`;
 }
 
-export const sayStates = ({ states }: StoryLife): string =>
-  Object.entries(states)
-    .map(([name, value]) => `${name} ${Array.isArray(value) ? `[${value.join(", ")}]` : value}`)
-    .join(", ");
+const listStates = (states: StoryLife["states"]) =>
+  Object.entries(states).map(([name, value]) => `${name} ${Array.isArray(value) ? `[${value.join(", ")}]` : value}`);
+
+/** How things stand after a life: one line, and for a party one more for each seat. */
+export function sayStates({ states, decks = {}, seats = [] }: StoryLife): string[] {
+  const own = [
+    ...listStates(states),
+    ...Object.entries(decks).map(([name, cards]) => `${name} ${counting(cards, "card")}`),
+  ];
+  const bySeat = seats.map(
+    (seat, index) => `seat ${index + 1}: ${[seat.fate?.label ?? "alive", ...listStates(seat.states)].join(", ")}`,
+  );
+  return [own.join(", "), ...bySeat].filter(Boolean);
+}
 
 /** `file` is the system's own; lines from elsewhere say where they are from. */
 const whereIs = (event: StoryEvent, file: string) =>
   event.file === file ? `line ${event.line}` : `${event.file}:${event.line}`;
 
-export function storyTable({ lives }: Story, file: string): Table {
+export function storyTable(story: Story, file: string): Table {
+  const { lives } = story;
   return {
-    head: ["Life", "Where", "What happens"],
+    head: [isParty(story) ? "Adventure" : "Life", "Where", "What happens"],
     rows: lives.flatMap(({ life, events }) => events.map((event) => [life, whereIs(event, file), sayEvent(event)])),
   };
 }
@@ -84,13 +128,17 @@ export function storyAsText(story: Story, file: string): string {
         head: ["", ""],
         rows: life.events.map((event) => [`  ${whereIs(event, file)}`, sayEvent(event)]),
       });
-      const states = life.life > 0 && sayStates(life);
-      return [life.life > 0 ? `Life ${life.life}` : "Setting up", events, states && `  Now: ${states}`]
+      const states = life.life > 0 ? sayStates(life) : [];
+      return [
+        sayHeading(life),
+        events,
+        ...states.map((line, at) => `  ${at === 0 ? "Now:" : "    "} ${printable(line)}`),
+      ]
         .filter(Boolean)
         .join("\n");
     });
   return [
-    `Soul ${grouped(story.soul)}, seed ${story.seed}${printable(sayPlay(story))}`,
+    `${isParty(story) ? "Party" : "Soul"} ${grouped(story.soul)}, seed ${story.seed}${printable(sayPlay(story))}`,
     ...lives,
     printable(sayEnding(story)),
   ].join("\n\n");

@@ -32,14 +32,18 @@ export function tallyTable(tally: Tally, mostLives = 10): Table {
   const row = (name: string, cell: (life: LifeTally) => string) => [name, ...lives.map(cell)];
   const names = (key: "fates" | "marks" | "states" | "records") => Object.keys(tally.lives[0]![key]);
   const rows = [
-    row("rolled", ({ rolled }) => grouped(rolled)),
+    row(tally.seats ? "parties" : "rolled", ({ rolled }) => grouped(rolled)),
     row("alive", ({ alive }) => grouped(alive)),
     ...names("fates").map((name) => row(`fate ${name}`, ({ fates }) => grouped(fates[name]!))),
     ...names("marks").map((name) => row(`mark ${name}`, ({ marks }) => grouped(marks[name]!))),
     ...names("states").map((name) => row(`state ${name}`, ({ states }) => summarise(states[name]!))),
     ...names("records").map((name) => row(`record ${name}`, ({ records }) => summarise(records[name]!))),
   ];
-  return { head: row("Life", ({ life }) => String(life)), rows, right: [false, ...lives.map(() => true)] };
+  return {
+    head: row(tally.seats ? "Adventure" : "Life", ({ life }) => String(life)),
+    rows,
+    right: [false, ...lives.map(() => true)],
+  };
 }
 
 /** Every count, a row each. */

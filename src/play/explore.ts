@@ -3,7 +3,6 @@ import { componentsOf } from "../exact/components.js";
 import { BUDGETS } from "../exact/costs.js";
 import { culpritsIn, sayCulprits } from "../exact/culprits.js";
 import { Graph, type MergePoint, type Node, rowFor, type Schedule } from "../exact/graph.js";
-import type { Odds } from "../exact/odds.js";
 import { contextFor } from "../exact/propagator.js";
 import { thresholdsOf } from "../exact/thresholds.js";
 import { DOUBLES } from "../exact/weights.js";
@@ -189,16 +188,9 @@ class Explorer {
   private rolling({ roll, next }: MergePoint, stop: Stop, bands: number[] | undefined): Explored["addMoves"] {
     const { frame } = this;
     const { variable } = roll!;
-    const countOf = evaluator(roll!.count);
-    const facesOf = evaluator(roll!.faces);
-    let odds: Odds<number> | undefined;
-    let lastCount = 0;
-    let lastFaces = 0;
+    const oddsFor = this.dice.forFrames(roll!, bands);
     return (state) => {
-      const count = countOf(frame);
-      const faces = facesOf(frame);
-      if (!odds || count !== lastCount || faces !== lastFaces)
-        odds = this.dice.of(roll!, (lastCount = count), (lastFaces = faces), bands);
+      const odds = oddsFor(frame);
       const { values, chances } = odds;
       this.isCut ||= odds.cut > 0;
       let mean = 0;
@@ -293,7 +285,8 @@ class Explorer {
       return this.stateAt(this.lifeStart);
     }
     // A soul that ended early has no marks or records in the last life.
-    if (lives !== horizon) for (const variable of objective.query.passing) frame[variable] = 0;
+    if (lives !== horizon)
+      for (const { passing } of objective.queries) for (const variable of passing) frame[variable] = 0;
     this.gain += this.payoff(frame);
     return DONE;
   }

@@ -1,24 +1,26 @@
-import { runningTotals } from "../exact/sliced-program.js";
+import { mean } from "simple-statistics";
 import { refuse } from "../language/diagnostic.js";
 import type { Question } from "../language/syntax.js";
 import type { LoweredQuestion } from "../lower/lowered-question.js";
-import { lowerQuestions } from "../lower/questions.js";
+import { type LoweredQuestions, lowerQuestions } from "../lower/questions.js";
 import type { DecisionSite, Lowered } from "../lower/symbols.js";
-import { binary, constant, read, set } from "../program/build.js";
 import { observe } from "../program/formula.js";
 import { Interpreter } from "../program/interpret.js";
 import { bound } from "../program/passes/bound.js";
-import { capOf } from "../program/passes/caps.js";
+import { capsOf, withCaps } from "../program/passes/caps.js";
 import { withCountdown } from "../program/passes/countdown.js";
+import { runningTotals } from "../program/passes/running-totals.js";
 import { liveSet, membersOf, slice } from "../program/passes/slice.js";
 import { FATE, LIVES, type Program, type Step, type Variable } from "../program/program.js";
 import { Tuples } from "../program/tuples.js";
-import { assigns, mapProgram, readsOf, rewrite, someStep, substitute, writesOf } from "../program/walk.js";
+import { mapProgram, readsOf, rewrite, someStep, substitute, writesOf } from "../program/walk.js";
 import { slopeOf } from "./slope.js";
 
 /** An aim, and the least of the rules that bears on it. */
 export interface Objective {
   query: LoweredQuestion;
+  /** What is averaged: the aim for each seat if it is about a seat picked at random, and else just `query`. */
+  queries: LoweredQuestion[];
   horizon: number | "ever";
   /** All the rules, with the totals that the aim reads. A strategy is put into this. */
   whole: Program;
@@ -57,21 +59,30 @@ function withVisibleTurns(program: Program): Program {
   return { ...mapProgram(program, (steps) => rewrite(steps, reveal)), variables };
 }
 
-function withCaps(program: Program, caps: Map<Variable, number>): Program {
-  const capping = (variable: Variable) => set(variable, binary("min", read(variable), constant(caps.get(variable)!)));
-  const cap = (step: Step) => (assigns(step) && caps.has(step.variable) ? [step, capping(step.variable)] : [step]);
-  const setup = [...program.setup, ...[...caps.keys()].filter((variable) => variable !== LIVES).map(capping)];
-  return { ...program, setup, life: rewrite(program.life, cap), after: rewrite(program.after, cap) };
+/** The player never knows which seat is picked, and so plays for the average over them. */
+function lowerAim(lowered: Lowered, question: Question): LoweredQuestions {
+  const first = lowerQuestions(lowered, [{ question, seat: 0 }]);
+  if (!first.queries[0]!.picksSeat) return first;
+  return lowerQuestions(
+    lowered,
+    lowered.symbols.party!.seats.map(({ index }) => ({ question, seat: index })),
+  );
+}
+
+function meanSlopeOf(queries: LoweredQuestion[], variable: Variable): number | undefined {
+  const slopes = queries.map((query) => slopeOf(query, variable));
+  return slopes.every((slope) => slope !== undefined) ? mean(slopes) : undefined;
 }
 
 /** What a player with this aim has to work out. */
 export function objectiveOf(lowered: Lowered, aim: Question): Objective {
-  const { program: asked, queries } = lowerQuestions(lowered, [{ question: aim }]);
+  const { program: asked, queries } = lowerAim(lowered, aim);
   const query = queries[0]!;
   const { horizon } = aim;
   const whole = withVisibleTurns(asked);
-  const own = writesOf(query.view);
-  const viewed = [...readsOf(query.view)].filter((variable) => variable !== FATE && !own.has(variable));
+  const views = queries.flatMap(({ view }) => view);
+  const own = writesOf(views);
+  const viewed = [...readsOf(views)].filter((variable) => variable !== FATE && !own.has(variable));
   const bounded = bound(whole, horizon === "ever" ? horizon : Math.max(1, horizon));
   const sliced = slice(bounded, liveSet([FATE, ...viewed]));
   const steps = [...sliced.program.life, ...sliced.program.after];
@@ -84,12 +95,13 @@ export function objectiveOf(lowered: Lowered, aim: Question): Objective {
           carried.filter((variable) => variable !== LIVES),
         )
       : [];
-  const sums = new Map(running.flatMap((variable) => entryIf(variable, slopeOf(query, variable))));
+  const sums = new Map(running.flatMap((variable) => entryIf(variable, meanSlopeOf(queries, variable))));
   // With a horizon, the life is part of every state.
   const counters = carried.filter((variable) => !sums.has(variable) && (variable !== LIVES || horizon === "ever"));
-  const caps = new Map(counters.flatMap((variable) => entryIf(variable, capOf(variable, [...steps, ...query.view]))));
+  const caps = capsOf(counters, [...steps, ...views]);
   return {
     query,
+    queries,
     horizon,
     whole,
     program: withCaps(sliced.program, caps),
@@ -104,24 +116,24 @@ const entryIf = (variable: Variable, value: number | undefined): [Variable, numb
   value === undefined ? [] : [[variable, value]];
 
 /** Gives what the aim is for a soul that stands as a frame says, leaving out the sums. */
-export function payoffOf({ query, watched, program }: Objective): (frame: Int32Array) => number {
+export function payoffOf({ queries, watched, program }: Objective): (frame: Int32Array) => number {
   const variables = [FATE, ...watched];
   const seen = new Tuples(variables.length);
   const payoffs: number[] = [];
-  let payoff: number | undefined;
-  const viewer = new Interpreter(program, {
-    roll: () => 0,
-    count: (_, wholes) => (payoff = observe(query, wholes)?.value),
-  });
-  const view = (id: number) => {
-    payoff = undefined;
-    seen.copyTo(id, viewer.frame, variables);
+  let wholes: number[] | undefined;
+  const viewer = new Interpreter(program, { roll: () => 0, count: (_, values) => (wholes = values) });
+  const view = (query: LoweredQuestion) => {
+    wholes = undefined;
     viewer.run(query.view);
-    return payoff ?? refuseRecord(query);
+    return (wholes && observe(query, wholes)?.value) ?? refuseRecord(query);
+  };
+  const payoffAt = (id: number) => {
+    seen.copyTo(id, viewer.frame, variables);
+    return mean(queries.map(view));
   };
   return (frame) => {
     const id = seen.add(frame, variables);
-    return (payoffs[id] ??= view(id));
+    return (payoffs[id] ??= payoffAt(id));
   };
 }
 

@@ -2,7 +2,7 @@ import { refuse } from "../language/diagnostic.js";
 import { aimUnder, printChange } from "../language/settings.js";
 import type { Change, Question, Rules } from "../language/syntax.js";
 import type { Detail } from "../lower/lowering.js";
-import type { DecisionSite, Lowered } from "../lower/symbols.js";
+import { type DecisionSite, type Lowered, withoutSymmetry } from "../lower/symbols.js";
 import { bound } from "../program/passes/bound.js";
 import { printProgram } from "../program/print.js";
 import { lowerSystem, type System } from "../system/system.js";
@@ -51,7 +51,7 @@ const refuseUnsolved = ({ text }: Question, { failure }: Solution): never =>
 
 /** The rules as they are played by a solution. */
 export function playedFor(lowered: Lowered, aim: Question, solution: Solution | undefined, detail?: Detail): Played {
-  const { symbols } = lowered;
+  const symbols = withoutSymmetry(lowered.symbols);
   const play = { how: "best", aim: aim.text } as const;
   if (!solution) return { symbols, program: playedIndifferently(lowered, aim.horizon), play };
   const best = {

@@ -1,18 +1,31 @@
 import { BardoError, type Diagnostic } from "../language/diagnostic.js";
 import { grouped } from "../text/numbers.js";
+import type { Period } from "../text/words.js";
 import type { Case, Fault, Op, Range, Step, Value } from "./program.js";
 
-/** `life` is 0 while the soul is set up. */
+/** When an error was met. `life` is 0 while the soul or the party is set up. */
+export interface Moment {
+  life: number;
+  period: Period;
+}
+
+function sayMoment({ life, period }: Moment): string {
+  if (life > 0) return `in ${period} ${grouped(life)}`;
+  return `while the ${period === "life" ? "soul" : "party"} is set up`;
+}
+
 export function describeFault(
-  { place, message, hint, choices, states = [] }: Fault,
+  { place, message, hint, choices, numberAt, states = [] }: Fault,
   values: number[],
-  life?: number,
+  moment?: Moment,
 ): Diagnostic {
   const show = (index: number, names?: readonly string[]) => names?.[values[index]!] ?? String(values[index]);
-  const when = life === undefined ? [] : [life > 0 ? `in life ${grouped(life)}` : "while the soul is set up"];
+  const when = moment ? [sayMoment(moment)] : [];
   const held = states.map(({ name, index, choices: names }) => `${name} = ${show(index, names)}`);
   const circumstances = [...when, ...(held.length > 0 ? [`with ${held.join(", ")}`] : [])];
-  const cause = message.replace(/\{(\d)\}/g, (_, index: string) => show(Number(index), choices));
+  const cause = message.replace(/\{(\d)\}/g, (_, index: string) =>
+    show(Number(index), Number(index) === numberAt ? undefined : choices),
+  );
   return {
     place,
     hint,
@@ -25,17 +38,17 @@ export class RollError extends BardoError {
   constructor(
     readonly fault: Fault,
     readonly values: number[],
-    life?: number,
+    moment?: Moment,
   ) {
-    super([describeFault(fault, values, life)]);
+    super([describeFault(fault, values, moment)]);
   }
 
   /** Runs one life's work, so that an error in it names the life. */
-  static during<T>(life: number, work: () => T): T {
+  static during<T>(life: number, period: Period, work: () => T): T {
     try {
       return work();
     } catch (error) {
-      throw error instanceof RollError ? new RollError(error.fault, error.values, life) : error;
+      throw error instanceof RollError ? new RollError(error.fault, error.values, { life, period }) : error;
     }
   }
 }

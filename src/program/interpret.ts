@@ -1,7 +1,8 @@
 import { LIMITS } from "../language/limits.js";
+import type { Period } from "../text/words.js";
 import { caseFor, evaluate, RollError } from "./evaluate.js";
 import { lookUp } from "./lookup.js";
-import { FATE, LIVES, type Note, type Program, type Step, type StepOf } from "./program.js";
+import { FATE, LIVES, type Note, periodOf, type Program, type Step, type StepOf } from "./program.js";
 
 /** Supplies the dice, and hears the notes and counts. */
 export interface Host {
@@ -14,15 +15,17 @@ export interface Host {
 const ONWARD = -1;
 const ENDED = -2;
 
-/** The plain interpreter: one soul, one step at a time. Pools must be expanded first. */
+/** The plain interpreter: one soul, one step at a time. The program must have been through `expandDice`. */
 export class Interpreter {
   readonly frame: Int32Array;
+  private readonly period: Period;
   private turns = 0;
 
   constructor(
     private readonly program: Program,
     private readonly host: Host,
   ) {
+    this.period = periodOf(program.variables);
     this.frame = new Int32Array(program.variables.length);
   }
 
@@ -33,13 +36,13 @@ export class Interpreter {
   newSoul(): void {
     this.frame.fill(0);
     this.turns = 0;
-    RollError.during(0, () => this.run(this.program.setup));
+    RollError.during(0, this.period, () => this.run(this.program.setup));
   }
 
   live(): void {
     this.frame[LIVES]!++;
     this.turns = 0;
-    RollError.during(this.frame[LIVES]!, () => {
+    RollError.during(this.frame[LIVES]!, this.period, () => {
       this.run(this.program.life);
       this.run(this.program.after);
     });
@@ -73,7 +76,10 @@ export class Interpreter {
           step.keys.map((key) => evaluate(key, frame)),
         );
         return ONWARD;
-      case "pool":
+      case "dice":
+      case "draw":
+      case "deal":
+      case "share":
       case "choose":
         throw new Error(`A ${step.do} step reached the interpreter.`);
       case "if":

@@ -1,5 +1,6 @@
 import { textAt } from "../language/diagnostic.js";
 import type { Op, Program, Step, Value } from "./program.js";
+import { valuesOf } from "./walk.js";
 
 const SIGNS: Partial<Record<Op, string>> = {
   add: "+",
@@ -44,8 +45,13 @@ export function printProgram(program: Program): string {
         return [`${name(step.variable)} = ${show(step.value)}`];
       case "roll":
         return [`${name(step.variable)} = roll ${show(step.count, true)} d ${show(step.faces, true)}`];
-      case "pool":
-        return [`${name(step.variable)} = pool(${list([step.count, step.faces])}) ${textAt(step.place)}`];
+      case "dice":
+        return [`${name(step.variable)} = dice(${list(valuesOf(step))}) ${textAt(step.place)}`];
+      case "draw":
+      case "share":
+        return [`${name(step.variable)} = ${step.do}(${list(valuesOf(step))}) ${textAt(step.place)}`];
+      case "deal":
+        return [`${step.counts.map(name).join(", ")} = deal(${list(valuesOf(step))}) ${textAt(step.place)}`];
       case "choose": {
         const options = step.options.map(
           ({ low, high, isOpen }) => `${show(low, true)}..${show(high, true)} if ${show(isOpen)}`,

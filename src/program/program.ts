@@ -1,5 +1,6 @@
 import type { Place } from "../language/diagnostic.js";
 import type { Die, Modifier } from "../language/syntax.js";
+import type { Period } from "../text/words.js";
 
 // The one intermediate form, which every engine runs. Values are pure; dice and control flow are steps.
 //
@@ -33,18 +34,30 @@ export const LIVES: Variable = 0;
 export const FATE: Variable = 1;
 
 /** `local` is a `let`, a loop's counter or a `def`'s argument. A `total` is kept for a question. */
-export type Origin = "engine" | "state" | "mark" | "record" | "local" | "total" | "temporary";
+export type Origin = "engine" | "state" | "deck" | "mark" | "record" | "local" | "total" | "temporary";
 
 export interface VariableInfo {
   /** As the rules spell it. Several variables may share a name. */
   name: string;
   origin: Origin;
+  /** In a party: the seat that it belongs to, counting from 0. */
+  seat?: number;
+  /** For the number of one kind of card in a deck: the deck's first variable, and the card. */
+  stock?: { deck: Variable; card: number };
 }
 
 export const ENGINE_VARIABLES: readonly VariableInfo[] = [
   { name: "lives", origin: "engine" },
   { name: "fate", origin: "engine" },
 ];
+
+/** Where labels are listed, this stands for `end`. */
+export const END_LABEL = -1;
+
+/** For a party, the engine's soul is the whole party, and `LIVES` counts its adventures. */
+export const PARTY_VARIABLES = ENGINE_VARIABLES.with(LIVES, { name: "adventures", origin: "engine" });
+export const periodOf = (variables: readonly VariableInfo[]): Period =>
+  variables[LIVES]!.name === PARTY_VARIABLES[LIVES]!.name ? "adventure" : "life";
 
 /** Adds a variable to the list, and gives its number. */
 export const addVariable = (variables: VariableInfo[], name = "t", origin: Origin = "temporary"): Variable =>
@@ -64,6 +77,8 @@ export interface Fault {
   hint?: string | undefined;
   /** Names to show in place of the values, when those are choices. */
   choices?: readonly string[] | undefined;
+  /** The index of a value that is a number even so. */
+  numberAt?: number;
   /** The states that it depends on. Each one's value is the one at `index` among the values involved. */
   states?: { name: string; index: number; choices: readonly string[] | undefined }[];
   /** An overflow that is too many lives away to be worth looking for in values that nothing else needs. */
@@ -97,6 +112,21 @@ export interface Option<Facts = unknown> {
   isOpen: Value<Facts>;
 }
 
+/** A kind of die, or its faces in rising order. */
+export type Sides = Die | readonly number[];
+
+/** One roll as it is written. `faces` is the number of sides. */
+export interface Dice<Facts = unknown> {
+  count: Value<Facts>;
+  faces: Value<Facts>;
+  die: Sides;
+  modifiers: Modifier<Value<Facts>>[];
+  place: Place;
+}
+
+/** Rolls, or else `count` cards of a deck that has enough, with a `stock` for each face. */
+export type Dealt<Facts = unknown> = { dice: Dice<Facts>[] } | { count: Value<Facts>; stock: Value<Facts>[] };
+
 /** A decision diagram with a level for each key. `lookup.ts` has its layout. */
 export interface LookupTable {
   nodes: Int32Array;
@@ -106,11 +136,18 @@ export interface LookupTable {
 }
 
 /** Something that `trace` tells. A note's step holds the values. */
-export type Note = { place: Place } &
+export type Note = { place: Place; seat?: number | undefined } &
   /** `showsFaces` unless the sides that are rolled are not the faces shown, as with fudge dice. */
   (
     | { kind: "dice"; showsFaces: boolean }
-    | { kind: "test" }
+    | { kind: "test" | "rebirth" | "picked" | "recruit" }
+    /** The values are each face, and how many dice show it. */
+    | { kind: "pool"; name: string }
+    | { kind: "card"; isChoice: boolean }
+    | { kind: "put"; deck: string; isChoice: boolean }
+    | { kind: "shuffle"; deck: string }
+    /** A row of a two-way table, with a value for each side. */
+    | { kind: "cell"; name: string; areChoices: boolean[] }
     /** `name` is the state, `let` or table as it is spelt there. */
     | { kind: "set" | "row"; name: string; isChoice: boolean }
     /** The values are what a strategy knows at the `choose` with this id. */
@@ -123,14 +160,21 @@ export type Step<Facts = unknown> =
   | { do: "set"; variable: Variable; value: Value<Facts> }
   /** The sum of plain dice: the only source of chance. */
   | { do: "roll"; variable: Variable; count: Value<Facts>; faces: Value<Facts>; place: Place }
-  /** Any other dice. `expandPool` gives their meaning in simpler steps. */
+  /** The sum of any other dice. `expand.ts` gives the meaning of this and the next two in simpler steps. */
+  | ({ do: "dice"; variable: Variable } & Dice<Facts>)
+  /** One of the `cards`, each as likely as its `stock` makes it. The stock is not empty, and is not changed. */
+  | { do: "draw"; variable: Variable; cards: readonly number[]; stock: Value<Facts>[]; place: Place }
+  /** Dice or cards, kept apart: each of the `counts` is how many show the face at its place in `faces`, which fall. */
+  | { do: "deal"; counts: Variable[]; faces: readonly number[]; from: Dealt<Facts>; place: Place }
+  /** How many of `count` picks among `hits` and `others` are hits. Only the solver makes it, for one face of a `deal`. */
   | {
-      do: "pool";
+      do: "share";
       variable: Variable;
       count: Value<Facts>;
-      faces: Value<Facts>;
-      die: Die;
-      modifiers: Modifier<number>[];
+      hits: Value<Facts>;
+      others: Value<Facts>;
+      isReplaced: boolean;
+      face: number;
       place: Place;
     }
   /** A player picks one of the open options. `play/` replaces it before any engine runs the program. */
@@ -150,3 +194,13 @@ export type Step<Facts = unknown> =
   | { do: "count"; counter: number; when: Value<Facts>; values: Value<Facts>[] }
   | { do: "note"; note: Note; values: Value<Facts>[] };
 export type StepOf<Kind, Facts = unknown> = Step<Facts> & { do: Kind };
+
+/** Tuples of variables that may be put in any order without changing what happens, or what is asked. */
+export type Peers = Variable[][];
+
+/** What makes states that differ the same for a question. */
+export interface Symmetry {
+  peers: Peers[];
+  /** Variables that are never read once `alive` is 0. */
+  moot: { alive: Variable; variables: Variable[] }[];
+}

@@ -1,10 +1,18 @@
-import { type Program, type Step, FATE, LIVES, MOST_FAULT_VALUES, type Value, type Variable } from "./program.js";
-import { assigns, bodiesOf, eachPart, eachStep, stepsOf, valuesOf } from "./walk.js";
+import {
+  END_LABEL,
+  FATE,
+  LIVES,
+  MOST_FAULT_VALUES,
+  type Program,
+  type Step,
+  type Value,
+  type Variable,
+} from "./program.js";
+import { bodiesOf, eachPart, eachStep, rollsDice, stepsOf, valuesOf, writtenBy } from "./walk.js";
 
 /** The variables that are surely assigned; `undefined` where no path arrives. */
 type Assigned = ReadonlySet<Variable> | undefined;
 
-const ENDED = -1;
 const onBoth = (a: Assigned, b: Assigned): Assigned =>
   a && b ? new Set([...a].filter((one) => b.has(one))) : (a ?? b);
 
@@ -17,7 +25,7 @@ export function verify(program: Program): void {
   eachStep(stepsOf(program), (step) => {
     need(!steps.has(step), `a \`${step.do}\` stands in two places`);
     steps.add(step);
-    if (assigns(step)) need(step.variable in program.variables, `variable ${step.variable} is not listed`);
+    for (const variable of writtenBy(step)) need(variable in program.variables, `variable ${variable} is not listed`);
     if (step.do === "fail") need(step.values.length <= MOST_FAULT_VALUES, "a `fail` has too many values");
     if (step.do !== "switch") return;
     const ranges = step.cases.flatMap((one) => one.ranges).toSorted((a, b) => a[0] - b[0]);
@@ -27,9 +35,9 @@ export function verify(program: Program): void {
   eachStep([...program.setup, ...program.after], (step) =>
     need(step.do !== "end" && step.do !== "choose", `\`${step.do}\` is outside the life`),
   );
-  eachStep(program.after, (step) => need(step.do !== "roll" && step.do !== "pool", "dice are rolled after the life"));
+  need(!rollsDice(program.after), "dice are rolled after the life");
 
-  const exits = new Map<number, Assigned>([[ENDED, undefined]]);
+  const exits = new Map<number, Assigned>([[END_LABEL, undefined]]);
   const checkPart = (part: Value, assigned: Assigned) => {
     if (part.op === "const") need((part.value | 0) === part.value, `${part.value} is no 32-bit number`);
     if (part.op === "read")
@@ -45,10 +53,13 @@ export function verify(program: Program): void {
     switch (step.do) {
       case "set":
       case "roll":
-      case "pool":
+      case "dice":
+      case "draw":
+      case "deal":
+      case "share":
       case "choose":
       case "lookup":
-        return before && new Set(before).add(step.variable);
+        return before && new Set([...before, ...writtenBy(step)]);
       case "if":
       case "switch": {
         const bodies = bodiesOf(step).slice(0, step.do === "switch" && step.isComplete ? -1 : undefined);
@@ -66,7 +77,7 @@ export function verify(program: Program): void {
       }
       case "leave":
       case "end": {
-        const label = step.do === "end" ? ENDED : step.label;
+        const label = step.do === "end" ? END_LABEL : step.label;
         need(exits.has(label), `\`leave ${label}\` is outside its block`);
         exits.set(label, onBoth(exits.get(label), before));
         return undefined;
@@ -79,5 +90,5 @@ export function verify(program: Program): void {
     }
   };
   const alive = run(program.life, run(program.setup, new Set([LIVES, FATE])));
-  run(program.after, onBoth(alive, exits.get(ENDED)));
+  run(program.after, onBoth(alive, exits.get(END_LABEL)));
 }

@@ -1,6 +1,6 @@
 import { binary, constant, pick, read, when } from "./build.js";
 import { caseFor } from "./evaluate.js";
-import type { Program, Step, Value, Variable } from "./program.js";
+import { type Dice, END_LABEL, type Program, type Step, type Value, type Variable } from "./program.js";
 
 // What each kind of step holds. A new kind fails the type check here first; all that is written over these follows.
 
@@ -15,14 +15,38 @@ export function mapProgram<A, B>(program: Program<A>, change: (steps: Step<A>[])
   };
 }
 
+const valuesOfDice = <F>({ count, faces, modifiers }: Dice<F>): Value<F>[] => [
+  count,
+  faces,
+  ...modifiers.flatMap((modifier) => ("amount" in modifier ? [modifier.amount] : [])),
+];
+
+/** The same dice, with each of their values changed, in the order of `valuesOf`. */
+export function mapDice<F>({ count, faces, die, modifiers, place }: Dice, value: (old: Value) => Value<F>): Dice<F> {
+  return {
+    count: value(count),
+    faces: value(faces),
+    modifiers: modifiers.map((one) => ("amount" in one ? { ...one, amount: value(one.amount) } : one)),
+    die,
+    place,
+  };
+}
+
 /** The values that a step works out itself, leaving out those in its bodies. */
 export function valuesOf<F>(step: Step<F>): Value<F>[] {
   switch (step.do) {
     case "set":
       return [step.value];
     case "roll":
-    case "pool":
       return [step.count, step.faces];
+    case "dice":
+      return valuesOfDice(step);
+    case "draw":
+      return step.stock;
+    case "deal":
+      return "dice" in step.from ? step.from.dice.flatMap(valuesOfDice) : [step.from.count, ...step.from.stock];
+    case "share":
+      return [step.count, step.hits, step.others];
     case "choose":
       return step.options.flatMap(({ low, high, isOpen }) => [low, high, isOpen]);
     case "lookup":
@@ -57,7 +81,10 @@ export function bodiesOf<F>(step: Step<F>): Step<F>[][] {
       return [step.body];
     case "set":
     case "roll":
-    case "pool":
+    case "dice":
+    case "draw":
+    case "deal":
+    case "share":
     case "choose":
     case "lookup":
     case "leave":
@@ -74,10 +101,13 @@ export function assigns<F>(step: Step<F>): step is Step<F> & { variable: Variabl
   switch (step.do) {
     case "set":
     case "roll":
-    case "pool":
+    case "dice":
+    case "draw":
+    case "share":
     case "choose":
     case "lookup":
       return true;
+    case "deal":
     case "if":
     case "switch":
     case "loop":
@@ -89,6 +119,12 @@ export function assigns<F>(step: Step<F>): step is Step<F> & { variable: Variabl
     case "note":
       return false;
   }
+}
+
+/** The variables that a step itself gives values. */
+export function writtenBy(step: Step): Variable[] {
+  if (step.do === "deal") return step.counts;
+  return assigns(step) ? [step.variable] : [];
 }
 
 export function operandsOf<F>(value: Value<F>): Value<F>[] {
@@ -107,8 +143,8 @@ export function someStep<F>(steps: Step<F>[], test: (step: Step<F>) => boolean):
   return steps.some((step) => test(step) || bodiesOf(step).some((body) => someStep(body, test)));
 }
 
-export const rollsDice = (steps: Step[]): boolean =>
-  someStep(steps, (step) => step.do === "roll" || step.do === "pool");
+const CHANCE = new Set<Step["do"]>(["roll", "dice", "draw", "deal", "share"]);
+export const rollsDice = (steps: Step[]): boolean => someStep(steps, (step) => CHANCE.has(step.do));
 
 export function eachPart<F>(value: Value<F>, visit: (part: Value<F>) => void): void {
   visit(value);
@@ -128,7 +164,7 @@ export const canFault = (value: Value): boolean =>
 
 export function writesOf(steps: Step[]): Set<Variable> {
   const written = new Set<Variable>();
-  eachStep(steps, (step) => assigns(step) && written.add(step.variable));
+  eachStep(steps, (step) => writtenBy(step).forEach((variable) => written.add(variable)));
   return written;
 }
 
@@ -151,8 +187,18 @@ export function mapStep<F>(step: Step, value: (old: Value) => Value<F>, body: (o
     case "set":
       return [{ do: "set", variable: step.variable, value: value(step.value) }];
     case "roll":
-    case "pool":
       return [{ ...step, count: value(step.count), faces: value(step.faces) }];
+    case "dice":
+      return [{ do: "dice", variable: step.variable, ...mapDice(step, value) }];
+    case "draw":
+      return [{ ...step, stock: step.stock.map((one) => value(one)) }];
+    case "deal": {
+      const { from } = step;
+      if ("dice" in from) return [{ ...step, from: { dice: from.dice.map((dice) => mapDice(dice, value)) } }];
+      return [{ ...step, from: { count: value(from.count), stock: from.stock.map((one) => value(one)) } }];
+    }
+    case "share":
+      return [{ ...step, count: value(step.count), hits: value(step.hits), others: value(step.others) }];
     case "choose": {
       const options = step.options.map(({ low, high, isOpen }) => ({
         low: value(low),
@@ -196,14 +242,38 @@ export function rewrite(steps: Step[], change: (step: Step) => Step[]): Step[] {
   );
 }
 
+/** A deep copy of a value, in which each variable that `replace` knows is read as what that gives. */
+export function replaceReads(value: Value, replace: (variable: Variable) => Value | undefined): Value {
+  const copy = (part: Value) => replaceReads(part, replace);
+  if (value.op === "const") return value;
+  if (value.op === "read") return replace(value.variable) ?? read(value.variable);
+  if (value.op === "pick") return pick(copy(value.test), copy(value.a), copy(value.b));
+  return binary(value.op, copy(value.a), copy(value.b), value.fault);
+}
+
+/** A deep copy of steps, with each value changed. */
+export const mapValues = (steps: Step[], change: (value: Value) => Value): Step[] =>
+  steps.flatMap((step) => mapStep(step, change, (body) => mapValues(body, change)));
+
 /** A deep copy in which the `known` variables are constants. */
 export function substitute(steps: Step[], known = new Map<Variable, number>()): Step[] {
-  const copy = (value: Value): Value => {
-    if (value.op === "const") return value;
-    if (value.op === "pick") return pick(copy(value.test), copy(value.a), copy(value.b));
-    if (value.op !== "read") return binary(value.op, copy(value.a), copy(value.b), value.fault);
-    const number = known.get(value.variable);
-    return number === undefined ? read(value.variable) : constant(number);
-  };
-  return steps.flatMap((step) => mapStep(step, copy, (body) => substitute(body, known)));
+  const replace = (variable: Variable) => (known.has(variable) ? constant(known.get(variable)!) : undefined);
+  return mapValues(steps, (value) => replaceReads(value, replace));
 }
+
+/** The labels that `steps` may leave to, and `END_LABEL` if they may end the soul. */
+export function escapesOf(steps: Step[]): number[] {
+  const escapes = new Set<number>();
+  const own: number[] = [];
+  eachStep(steps, (step) => {
+    if (step.do === "block") own.push(step.label);
+    if (step.do === "leave") escapes.add(step.label);
+    if (step.do === "end") escapes.add(END_LABEL);
+  });
+  for (const label of own) escapes.delete(label);
+  return [...escapes];
+}
+
+/** A block, unless nothing leaves it. */
+export const blockIfLeft = (label: number, body: Step[]): Step[] =>
+  escapesOf(body).includes(label) ? [{ do: "block", label, body }] : body;

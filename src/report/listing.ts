@@ -1,7 +1,7 @@
 import type { Story, StoryLife } from "../answer/story.js";
 import { linesOf } from "../language/outline.js";
 import type { Source } from "../language/syntax.js";
-import { sayEnding, sayEvent, sayStates } from "../output/story.js";
+import { sayEnding, sayEvent, sayHeading, sayStates } from "../output/story.js";
 import { tableAsHtml } from "../output/table.js";
 import { escapeHtml } from "../text/escape.js";
 import { grouped } from "../text/numbers.js";
@@ -50,9 +50,9 @@ function lifeAsHtml(life: StoryLife, file: string): string {
       sayEvent(event),
     ]);
   if (events.length > MOST.rolls) rows.push(["", `and ${grouped(events.length - MOST.rolls)} more`]);
-  const states = sayStates(life);
+  const states = sayStates(life).join("; ");
   return [
-    `<li><p><b>${life.life > 0 ? `Life ${life.life}` : "At the start"}.</b> `,
+    `<li><p><b>${life.life > 0 ? sayHeading(life) : "At the start"}.</b> `,
     `${escapeHtml(happenings.join(" "))}${told.length > MOST.happenings ? " …" : ""}</p>`,
     states &&
       `<p class="note">${escapeHtml(states.length > MOST.states ? `${states.slice(0, MOST.states)}…` : states)}</p>`,
@@ -64,6 +64,6 @@ function lifeAsHtml(life: StoryLife, file: string): string {
 }
 
 export function storyAsHtml(story: Story, file: string): string {
-  const lives = story.lives.filter((life) => life.life > 0 || sayStates(life));
+  const lives = story.lives.filter((life) => life.life > 0 || sayStates(life).length > 0);
   return `<ol class="story">${lives.map((life) => lifeAsHtml(life, file)).join("\n")}</ol><p>${escapeHtml(sayEnding(story))}</p>`;
 }

@@ -1,5 +1,6 @@
 import type { Observer } from "../program/formula.js";
 import type { Fault, Program } from "../program/program.js";
+import type { Period } from "../text/words.js";
 import type { Flag, Histogram, Scatter } from "./kernel/counters.js";
 
 /** A program whose `count` steps say what to tally. */
@@ -43,6 +44,7 @@ export interface Kernel {
   generatorAt: number;
   faultAt: number;
   faults: Fault[];
+  period: Period;
   flags: Flag[];
   histograms: Histogram[];
   scatters: Scatter[];

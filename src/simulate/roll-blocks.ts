@@ -120,7 +120,7 @@ class KernelInstance {
     const vector = (index: number) => this.lanes.subarray((faultAt + index * VECTOR) / this.size);
     const lane = vector(1).findIndex((mask) => mask !== 0);
     const values = upTo(MOST_FAULT_VALUES).map((index) => vector(2 + index)[lane]!);
-    return new RollError(faults[this.words[faultAt / 4]!]!, values, life);
+    return new RollError(faults[this.words[faultAt / 4]!]!, values, { life, period: this.kernel.period });
   }
 
   finish(): Rolled {

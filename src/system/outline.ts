@@ -1,6 +1,7 @@
 import { textAt } from "../language/diagnostic.js";
 import { listOffers } from "../language/settings.js";
 import { decisionsOf, labelled, type Labelled, type Named, namedOf } from "../language/syntax.js";
+import { slotNamed } from "../lower/symbols.js";
 import { lowerSystem, type System } from "./system.js";
 
 export interface Quantity extends Labelled {
@@ -45,7 +46,7 @@ export function outlineOf(system: System): Outline {
   const { rules } = system;
   const { symbols } = lowerSystem(system);
   const quantity = (named: Named): Quantity => {
-    const { kind, length } = symbols.slots.get(named.name.key)!;
+    const { kind, length } = slotNamed(symbols, named.name.key);
     return {
       ...labelled(named),
       length,

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ask, BardoError, fromText, simulate } from "../../src/index.js";
-import { expandPools } from "../../src/program/dice.js";
+import { expandDice } from "../../src/program/expand.js";
 import { Interpreter } from "../../src/program/interpret.js";
 import { ALL_PASSES } from "../../src/simulate/plan.js";
 import { hostFor, lowered, unlessFaulty } from "../program/helpers.js";
@@ -138,7 +138,7 @@ test("the tally of random rules matches brute force", async () => {
 /** The states of those that the interpreter leaves alive. Nothing if one meets an error. */
 function interpreted(text, souls, lives) {
   const { program, variableOf } = lowered(text);
-  const soul = new Interpreter(expandPools(program), hostFor(SEED));
+  const soul = new Interpreter(expandDice(program), hostFor(SEED));
   const living = [];
   return unlessFaulty(() => {
     for (let born = 0; born < souls; born++) {

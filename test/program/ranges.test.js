@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { expandPools } from "../../src/program/dice.js";
+import { expandDice } from "../../src/program/expand.js";
 import { Interpreter } from "../../src/program/interpret.js";
 import { RangeAnalysis, UNBORN } from "../../src/program/passes/analyse.js";
 import { RangeEnv } from "../../src/program/passes/range-env.js";
@@ -68,7 +68,7 @@ test("no soul of any random rules leaves its ranges", () => {
   for (const text of sampleRules(80)) {
     const { program, variableOf } = lowered(text);
     const ranges = standing(program, 6);
-    const soul = new Interpreter(expandPools(program), hostFor(1));
+    const soul = new Interpreter(expandDice(program), hostFor(1));
     const watched = [variableOf("a"), variableOf("b"), variableOf("list") + 1];
     const isInside = (one) => ranges.get(one)[0] <= soul.frame[one] && soul.frame[one] <= ranges.get(one)[1];
     const live = () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expandPools } from "../../src/program/dice.js";
+import { expandDice } from "../../src/program/expand.js";
 import { Interpreter } from "../../src/program/interpret.js";
 import { bound } from "../../src/program/passes/bound.js";
 import { liveSet, membersOf, slice } from "../../src/program/passes/slice.js";
@@ -50,7 +50,7 @@ test("it keeps what could fault, unless the ranges rule that out", () => {
 /** The chance of each fate and value of `variable` after two lives, from every sequence of rolls. Nothing if there are too many. */
 function oddsOf(program, variable) {
   const odds = new Map();
-  const expanded = expandPools(program);
+  const expanded = expandDice(program);
   const play = (roll) => {
     const soul = new Interpreter(expanded, { roll });
     const outcome = unlessFaulty(() => {

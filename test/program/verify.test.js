@@ -4,7 +4,7 @@ import { sliceFor } from "../../src/exact/sliced-program.js";
 import { fromText, load } from "../../src/index.js";
 import { lowerQuestions } from "../../src/lower/questions.js";
 import { constant, read, set } from "../../src/program/build.js";
-import { expandPools } from "../../src/program/dice.js";
+import { expandDice } from "../../src/program/expand.js";
 import { bound } from "../../src/program/passes/bound.js";
 import { liveSet, slice } from "../../src/program/passes/slice.js";
 import { ENGINE_VARIABLES } from "../../src/program/program.js";
@@ -36,7 +36,7 @@ function verifyEveryPass(system) {
   verify(asked);
   for (const lives of [3, "ever"]) {
     const bounded = passed(bound, asked, lives);
-    const expanded = passed(expandPools, passed(slice, bounded, liveSet(marks)));
+    const expanded = passed(expandDice, passed(slice, bounded, liveSet(marks)));
     passed(slice, passed(bound, expanded, lives));
     passed(sliceFor, bounded, marks);
   }

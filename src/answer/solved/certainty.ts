@@ -1,15 +1,15 @@
 import { Budget, unlessTooBig } from "../../exact/budget.js";
 import { COSTS } from "../../exact/costs.js";
 import { sliceFor } from "../../exact/sliced-program.js";
+import { stoppingTimes } from "../../exact/stopping.js";
 import { type Possibility, Support } from "../../exact/support.js";
 import { BardoError } from "../../language/diagnostic.js";
 import { isEver, lastLife, laterView, type LoweredQuestion } from "../../lower/lowered-question.js";
-import { expandPools } from "../../program/dice.js";
+import { expandDice } from "../../program/expand.js";
 import { formulaRange, observe } from "../../program/formula.js";
 import { RangeAnalysis } from "../../program/passes/analyse.js";
 import { bound } from "../../program/passes/bound.js";
 import { liveSet, slice } from "../../program/passes/slice.js";
-import { stoppingTimes } from "../../exact/stopping.js";
 import { FATE, type Program, type Step, type Variable } from "../../program/program.js";
 import { eachStep } from "../../program/walk.js";
 import type { Finding } from "../answer.js";
@@ -75,7 +75,7 @@ export function proveCertainties(
   if (queries.length === 0) return;
   const lives = isEver(queries[0]!) ? "ever" : Math.max(1, lastLife(queries));
   const sliced = slice(rules, liveSet([FATE, ...watched])).program;
-  const program = bound(expandPools(sliced), lives);
+  const program = bound(expandDice(sliced), lives);
   const budget = new Budget(work);
   const settlers = queries.map((query) => ({
     query,

@@ -1,8 +1,9 @@
 import { type SlicedProgram, sliceFor } from "../../exact/sliced-program.js";
-import { liveSet, slice } from "../../program/passes/slice.js";
-import { FATE, type Program, type Variable } from "../../program/program.js";
-import { readsOf, writesOf } from "../../program/walk.js";
+import { NO_SYMMETRY, restricted, variablesIn, withoutSummed } from "../../exact/symmetry.js";
 import type { LoweredQuestion } from "../../lower/lowered-question.js";
+import { liveSet, slice } from "../../program/passes/slice.js";
+import { FATE, type Program, type Symmetry, type Variable } from "../../program/program.js";
+import { readsOf, writesOf } from "../../program/walk.js";
 import { linearIn } from "./linear.js";
 
 /** Questions are sliced in batches first, so that many questions about long rules do not each walk all of them. */
@@ -17,15 +18,18 @@ export interface ChainGroup {
   summed: Variable[];
   /** Everything that the chain tells souls apart by. */
   tracked: Variable[];
+  symmetry: Symmetry;
+  /** If none of the questions looks past the first life. */
+  isOnce: boolean;
   queries: LoweredQuestion[];
 }
 
-function watchedBy({ view }: LoweredQuestion): Variable[] {
+export function watchedBy({ view }: LoweredQuestion): Variable[] {
   const own = writesOf(view);
   return [...readsOf(view)].filter((variable) => !own.has(variable) && variable !== FATE).toSorted((a, b) => a - b);
 }
 
-export function chainGroupsOf(whole: Program, queries: LoweredQuestion[]): ChainGroup[] {
+export function chainGroupsOf(whole: Program, queries: LoweredQuestion[], isOnce: boolean): ChainGroup[] {
   const groups = new Map<string, ChainGroup>();
   const slices = new Map<string, SlicedProgram>();
   for (let first = 0; first < queries.length; first += BATCH) {
@@ -33,15 +37,26 @@ export function chainGroupsOf(whole: Program, queries: LoweredQuestion[]): Chain
     const program = queries.length > BATCH ? slice(whole, liveSet([FATE, ...batch.flatMap(watchedBy)])).program : whole;
     for (const query of batch) {
       const reads = watchedBy(query);
-      const sliced = slices.get(reads.join()) ?? sliceFor(program, reads);
+      const sliced = slices.get(reads.join()) ?? sliceFor(program, reads, isOnce);
       slices.set(reads.join(), sliced);
       const summed = linearIn(query, sliced.running);
       const watched = reads.filter((variable) => !summed.includes(variable));
       const tracked = [...new Set([...sliced.carried, ...watched])]
         .filter((variable) => !summed.includes(variable))
         .toSorted((a, b) => a - b);
-      const key = `${tracked.join()} ${summed.join()}`;
-      const group = groups.get(key) ?? { program, sliced, watched: new Set(), summed, tracked, queries: [] };
+      const symmetry = withoutSummed(query.symmetry, summed);
+      const isTracked = new Set(tracked);
+      const key = JSON.stringify([tracked, summed, restricted(symmetry, (variable) => isTracked.has(variable))]);
+      const group = groups.get(key) ?? {
+        program,
+        sliced,
+        watched: new Set(),
+        summed,
+        tracked,
+        symmetry,
+        isOnce,
+        queries: [],
+      };
       groups.set(key, group);
       if (group.sliced !== sliced) group.sliced = undefined;
       if (group.program !== program) group.program = whole;
@@ -57,7 +72,13 @@ export function mergedMarkGroups(groups: ChainGroup[]): ChainGroup[] {
   const merged: ChainGroup[][] = [];
   for (const group of groups) {
     const { sliced, queries, summed, program } = group;
-    if (!sliced || summed.length > 0 || !queries.every(({ about }) => about.kind === "mark")) continue;
+    if (
+      !sliced ||
+      summed.length > 0 ||
+      variablesIn(restricted(group.symmetry, (one) => group.tracked.includes(one))).size > 0 ||
+      !queries.every(({ about }) => about.kind === "mark")
+    )
+      continue;
     const peers = merged.findLast(
       ([first]) => first!.program === program && first!.sliced!.carried.join() === sliced.carried.join(),
     );
@@ -69,6 +90,7 @@ export function mergedMarkGroups(groups: ChainGroup[]): ChainGroup[] {
     .map((peers) => ({
       ...peers[0]!,
       sliced: undefined,
+      symmetry: NO_SYMMETRY,
       watched: new Set(peers.flatMap(({ watched }) => [...watched])),
       queries: peers.flatMap(({ queries }) => queries),
     }));

@@ -9,6 +9,7 @@ function degreeOf(op: string, [a = 0, b = 0, c = 0]: number[]): number {
   if (op === "add" || op === "sub" || op === "+" || op === "-") return Math.max(a, b);
   if (op === "mul" || op === "*") return a + b;
   if (op === "/" && b === 0) return a;
+  if (op === "pick" && a === 0) return Math.max(b, c);
   return a + b + c > 0 ? CURVED : 0;
 }
 

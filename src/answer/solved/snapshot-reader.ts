@@ -1,5 +1,4 @@
 import { sum } from "simple-statistics";
-import type { Chain } from "../../exact/chain.js";
 import type { Trend } from "../../exact/closed-class.js";
 import type { Group, Snapshot } from "../../exact/snapshot.js";
 import { sumOf, type Weights } from "../../exact/weights.js";
@@ -10,6 +9,7 @@ import { Interpreter } from "../../program/interpret.js";
 import type { Step, VariableInfo } from "../../program/program.js";
 import type { Cause, Finding } from "../answer.js";
 import type { SubjectRange } from "../subject-ranges.js";
+import type { Observations } from "./sources.js";
 import { exactStatistic, quantileRow, type Row } from "./statistics.js";
 
 /** An early quantile finds its tail by subtraction, which leaves too few digits past this. */
@@ -35,7 +35,7 @@ export class SnapshotReader<W> {
 
   constructor(
     private readonly query: LoweredQuestion,
-    private readonly chain: Chain<W>,
+    private readonly chain: Observations<W>,
     variables: readonly VariableInfo[],
     /** Costly, so asked for only when something was cut. */
     private readonly range: () => SubjectRange,

@@ -1,24 +1,23 @@
 import { Budget, unlessTooBig } from "../../exact/budget.js";
-import { Chain } from "../../exact/chain.js";
 import { BUDGETS } from "../../exact/costs.js";
 import { type Culprit, sayCulprits } from "../../exact/culprits.js";
-import { snapshotEver } from "../../exact/ever.js";
-import { snapshotsAt } from "../../exact/horizon.js";
 import { overflowing } from "../../exact/overflow.js";
 import { contextFor } from "../../exact/propagator.js";
-import { sliceFor } from "../../exact/sliced-program.js";
 import type { Snapshot } from "../../exact/snapshot.js";
 import { DOUBLES, fractions, type Weights } from "../../exact/weights.js";
 import { refuse } from "../../language/diagnostic.js";
-import { isEver, isMoment, isQuantile, lastLife, type LoweredQuestion } from "../../lower/lowered-question.js";
+import { isEver, isQuantile, lastLife, type LoweredQuestion } from "../../lower/lowered-question.js";
 import { showFraction } from "../../program/fraction.js";
 import { bound } from "../../program/passes/bound.js";
 import type { Program, Variable } from "../../program/program.js";
 import { type Finding, withCaveat } from "../answer.js";
 import { type SubjectRange, subjectRanges } from "../subject-ranges.js";
+import { groupsApart, sourceApart } from "./apart.js";
 import { proveCertainties } from "./certainty.js";
 import { type ChainGroup, chainGroupsOf, mergedMarkGroups } from "./chain-groups.js";
+import { byCardsToldApart } from "./deck-groups.js";
 import { SnapshotReader } from "./snapshot-reader.js";
+import { singleSource, snapshotsOf } from "./sources.js";
 
 const SHORT_FRACTION = 40;
 
@@ -40,32 +39,46 @@ export function solve(
   for (const ever of [false, true]) {
     const some = queries.filter((query) => isEver(query) === ever);
     if (some.length === 0) continue;
-    const bounded = bound(program, ever ? "ever" : Math.max(1, lastLife(some)));
-    // A chain that tracks all that a failed one did, and no fewer lives, is not tried.
-    const failures: { tracked: Variable[]; life: number }[] = [];
-    const groups = chainGroupsOf(bounded, some);
-    for (const group of mergedMarkGroups(groups))
-      solveGroup(group, { ...options, work: BUDGETS.marks, insist: false }, found);
-    for (const group of groups.toSorted((a, b) => a.tracked.length - b.tracked.length)) {
-      const limit = failures.reduce(
-        (least, { tracked, life }) =>
-          tracked.every((one) => group.tracked.includes(one)) ? Math.min(least, life) : least,
-        Infinity,
-      );
-      group.queries = group.queries.filter((query) => !found.has(query) && lastLife([query]) < limit);
-      if (group.queries.length === 0) continue;
-      // Each failure halves the budget, so that all the failures together cost no more than two.
-      solveGroup(group, { ...options, work: Math.max(BUDGETS.cheap, options.work / 2 ** failures.length) }, found);
-      const missed = group.queries.filter((query) => !found.has(query));
-      if (missed.length > 0)
-        failures.push({ tracked: group.tracked, life: Math.min(...missed.map((query) => lastLife([query]))) });
-    }
+    const lives = ever ? "ever" : Math.max(1, lastLife(some));
+    for (const merged of byCardsToldApart(program, some, lives))
+      solveGroups(chainGroupsOf(bound(merged.program, lives), merged.queries, lives === 1), options, found);
   }
   return found;
 }
 
-function solveGroup(group: ChainGroup, options: SolveOptions, found: Map<LoweredQuestion, Finding[]>): void {
-  const sliced = group.sliced ?? sliceFor(group.program, [...group.watched, ...group.summed]);
+function solveGroups(groups: ChainGroup[], options: SolveOptions, found: Map<LoweredQuestion, Finding[]>): void {
+  // A chain that tracks all that a failed one did, and no fewer lives, is not tried.
+  const failures: { tracked: Variable[]; life: number }[] = [];
+  for (const group of mergedMarkGroups(groups))
+    solveGroup(group, { ...options, work: BUDGETS.marks, insist: false }, found);
+  for (const whole of groups.toSorted((a, b) => a.tracked.length - b.tracked.length)) {
+    const apart = groupsApart(whole);
+    const { tracked } = whole;
+    const isHopeless = (failure: (typeof failures)[0]) =>
+      !apart && failure.tracked.every((one) => tracked.includes(one));
+    const limit = Math.min(...failures.filter(isHopeless).map(({ life }) => life));
+    const queries = whole.queries.filter((query) => !found.has(query) && lastLife([query]) < limit);
+    if (queries.length === 0) continue;
+    // Each failure halves the budget, so that all the failures together cost no more than two.
+    const own = { ...options, work: Math.max(BUDGETS.cheap, options.work / 2 ** failures.length) };
+    const unsolved = () => queries.filter((query) => !found.has(query));
+    if (apart?.length === 1) solveGroup({ ...apart[0]!, queries }, own, found);
+    else {
+      if (apart) solveGroup({ ...whole, queries }, { ...own, insist: false }, found, apart);
+      if (unsolved().length > 0) solveGroup({ ...whole, queries: unsolved() }, own, found);
+    }
+    if (unsolved().length > 0)
+      failures.push({ tracked, life: Math.min(...unsolved().map((query) => lastLife([query]))) });
+  }
+}
+
+/** With `apart`, the group's seats are solved one by one. */
+function solveGroup(
+  group: ChainGroup,
+  options: SolveOptions,
+  found: Map<LoweredQuestion, Finding[]>,
+  apart?: ChainGroup[],
+): void {
   const isLongRun = isEver(group.queries[0]!);
   let ranges: Map<LoweredQuestion, SubjectRange> | undefined;
   const rangeOf = (query: LoweredQuestion) => (ranges ??= subjectRanges(group.program, group.queries)).get(query)!;
@@ -75,23 +88,26 @@ function solveGroup(group: ChainGroup, options: SolveOptions, found: Map<Lowered
     budget: Budget,
     show?: (weight: W) => string,
   ) => {
-    const chain = new Chain(sliced, [...group.watched], group.summed, contextFor(weights, budget), !isLongRun);
-    const results = queries.map((query) => ({
-      query,
-      reader: new SnapshotReader(query, chain, group.program.variables, () => rangeOf(query), show),
-      findings: [] as Finding[],
-      isCut: false,
-    }));
+    const context = contextFor(weights, budget);
+    const variables = [...group.program.variables];
+    const source = apart ? sourceApart(apart, context, variables) : singleSource(group, context);
+    const results = queries.map((query) => {
+      const { observed, view, snapshotOf } = source.readingFor(query);
+      const reader = new SnapshotReader({ ...query, view }, observed, variables, () => rangeOf(query), show);
+      return { query, reader, snapshotOf, findings: [] as Finding[], isCut: false };
+    });
     const isEnough = (snapshot: Snapshot<W>) =>
-      queries.every(isQuantile) && results.every(({ reader }) => reader.earlyQuantile(snapshot));
+      !apart && queries.every(isQuantile) && results.every(({ reader }) => reader.earlyQuantile(snapshot));
     unlessTooBig(() => {
-      for (const [horizon, snapshot] of snapshotsFor(chain, queries, isEnough))
+      for (const [horizon, snapshots] of snapshotsOf(source, queries, isEnough))
         for (const result of results) {
           if (result.query.horizons[result.findings.length] !== horizon) continue;
+          const snapshot = result.snapshotOf(snapshots);
           result.findings.push(result.reader.weigh(snapshot));
           result.isCut ||= snapshot.cut > 0;
         }
     });
+    const chain = source.chains[0]!;
     return { chain, solved: results.filter(({ query, findings }) => findings.length === query.horizons.length) };
   };
 
@@ -101,11 +117,11 @@ function solveGroup(group: ChainGroup, options: SolveOptions, found: Map<Lowered
   if (risky.length > 0) {
     // As part of the state, a total meets its overflow or is seen not to.
     const summed = group.summed.filter((variable) => !risky.includes(variable));
-    return solveGroup({ ...group, sliced, summed, watched: new Set([...group.watched, ...risky]) }, options, found);
+    return solveGroup({ ...group, summed, watched: new Set([...group.watched, ...risky]) }, options, found);
   }
   proveCertainties(
     group.program,
-    [...group.watched],
+    [...group.watched, ...(apart ? group.summed : [])],
     new Map(solved.map((one) => [one.query, one.findings])),
     options.work,
   );
@@ -142,20 +158,6 @@ function solveGroup(group: ChainGroup, options: SolveOptions, found: Map<Lowered
       if (!options.fractions && (item.fraction?.length ?? 0) > SHORT_FRACTION) delete item.fraction;
     found.set(query, findings);
   }
-}
-
-function snapshotsFor<W>(
-  chain: Chain<W>,
-  queries: LoweredQuestion[],
-  isEnough: (snapshot: Snapshot<W>) => boolean,
-): Iterable<[number | "ever", Snapshot<W>]> {
-  if (!isEver(queries[0]!))
-    return snapshotsAt(
-      chain,
-      [...new Set(queries.flatMap(({ horizons }) => horizons as number[]))].toSorted((a, b) => a - b),
-    );
-  // A cut soul could be worth 2^32 to a mean, but only 1 to a chance.
-  return [["ever", snapshotEver(chain, queries.some(isMoment) ? 1e-22 : 1e-15, isEnough)]];
 }
 
 function refuseAsTooBig({ question }: LoweredQuestion, culprits: Culprit[]): never {

@@ -1,6 +1,7 @@
 import { LEAST, LIMITS, MOST } from "../../language/limits.js";
-import { poolRange } from "../dice.js";
-import { FATE, LIVES, type Program, type Range, type Step, type StepOf } from "../program.js";
+import { diceRange } from "../dice.js";
+import { mostShowing } from "../expand.js";
+import { END_LABEL, FATE, LIVES, type Program, type Range, type Step, type StepOf } from "../program.js";
 import { writesOf } from "../walk.js";
 import { type Increment, incrementsOf } from "./increments.js";
 import { type Path, RangeEnv } from "./range-env.js";
@@ -12,7 +13,6 @@ import { ValueRanges } from "./value-ranges.js";
 // a range that keeps growing jumps to where the loop's last turn could take it. With `n = 0` and then `n += d6` in each
 // of 10 lives, `n` starts a life as 0, then 0..6, then 0..12, and then at once as 0..54.
 
-const ENDED = -1;
 /** Stands for a loop's id, where the turns are lives. */
 export const LIFETIME = -1;
 /** Turns followed one by one, then rounds of jumping ahead, before a variable is taken to be anything. */
@@ -66,7 +66,7 @@ export class RangeAnalysis {
   /** Runs `steps`, and then `after` both for the souls that they ended and for the rest. */
   live(steps: Step[], after: Step[], start: Path): Standing {
     const alive = this.run(steps, start);
-    return { ended: this.run(after, this.takeExit(ENDED)), alive: this.run(after, alive) };
+    return { ended: this.run(after, this.takeExit(END_LABEL)), alive: this.run(after, alive) };
   }
 
   /** What holds for the souls that come to the end of `steps`. */
@@ -108,11 +108,24 @@ export class RangeAnalysis {
       case "set":
         return env.with(step.variable, values.see(step, values.of(step.value, env)));
       case "roll":
-      case "pool": {
-        const dice = step.do === "pool" ? step : { die: "plain" as const, modifiers: [] };
-        const range = poolRange(dice, values.of(step.count, env), values.of(step.faces, env));
+      case "dice": {
+        const range = diceRange(step, (value) => values.of(value, env));
         return env.with(step.variable, values.see(step, this.premises.rolls?.get(step) ?? range));
       }
+      case "draw": {
+        const stock = step.stock.map((value) => values.of(value, env));
+        const left = step.cards.filter((_, kind) => stock[kind]![1] > 0);
+        return left.length > 0
+          ? env.with(step.variable, values.see(step, [Math.min(...left), Math.max(...left)]))
+          : undefined;
+      }
+      case "deal": {
+        const most = mostShowing(step, (value) => values.of(value, env));
+        values.see(step, [0, Math.max(...most)]);
+        return step.counts.reduce((after, variable, face) => after.with(variable, [0, most[face]!]), env);
+      }
+      case "share":
+        return env.with(step.variable, values.see(step, [0, Math.max(0, values.of(step.count, env)[1])]));
       case "choose": {
         for (const { isOpen } of step.options) values.of(isOpen, env);
         const ends = step.options.flatMap(({ low, high }) => [values.of(low, env), values.of(high, env)]);
@@ -145,7 +158,7 @@ export class RangeAnalysis {
       case "leave":
         return this.exit(step.label, env);
       case "end":
-        return this.exit(ENDED, env.with(FATE, [step.fate, step.fate]));
+        return this.exit(END_LABEL, env.with(FATE, [step.fate, step.fate]));
       case "count": {
         values.of(step.when, env);
         const counted = values.assume(step.when, true, env);

@@ -1,7 +1,7 @@
 import { MOST } from "../../language/limits.js";
 import { binary, constant, pick, read } from "../build.js";
 import type { Bounded, Fault, Program, Range, Step, Value } from "../program.js";
-import { canFault, mapProgram, mapStep } from "../walk.js";
+import { canFault, mapProgram, mapStep, mapValues } from "../walk.js";
 import { analyse } from "./analyse.js";
 import { ANY, overlap } from "./ranges.js";
 
@@ -18,6 +18,19 @@ function withRange(value: Value, range: Range): Value<Bounded> {
 }
 
 const fixed = (number: number) => withRange(constant(number), ANY);
+
+/** The same program, less the faults of arithmetic that cannot happen within `lives` lives. Nothing else is changed. */
+export function withoutIdleFaults(program: Program, lives: number | "ever"): Program {
+  const { risky } = analyse(program, lives === "ever" ? NEAR_LIVES : lives).values;
+  const copy = (value: Value): Value => {
+    if (value.op === "const" || value.op === "read") return value;
+    const parts = { a: copy(value.a), b: copy(value.b) };
+    if (value.op === "pick") return { ...value, ...parts, test: copy(value.test) };
+    const keepsFault = risky.has(value) || value.op === "div" || value.op === "mod";
+    return { ...value, ...parts, fault: keepsFault ? value.fault : undefined };
+  };
+  return mapProgram(program, (steps) => mapValues(steps, copy));
+}
 
 /** Gives each value its range within `lives` lives, and drops the branches and faults that the ranges rule out. */
 export function bound(program: Program, lives: number | "ever"): Program<Bounded> {
@@ -54,7 +67,7 @@ export function bound(program: Program, lives: number | "ever"): Program<Bounded
 
   const foldStep = (step: Step): Step<Bounded>[] => {
     if (!reached.has(step)) return [];
-    if (step.do === "roll" || step.do === "pool") {
+    if (step.do === "roll" || step.do === "dice") {
       const [low, high] = seen.get(step)!;
       if (low === high) return [{ do: "set", variable: step.variable, value: fixed(low) }];
     }

@@ -1,6 +1,7 @@
 import { MOST } from "../../language/limits.js";
-import type { Bounded, Step, Value, Variable } from "../program.js";
-import { assigns, eachStep, operandsOf, somePart, valuesOf } from "../walk.js";
+import { binary, constant, read, set } from "../build.js";
+import { type Bounded, LIVES, type Program, type Step, type Value, type Variable } from "../program.js";
+import { assigns, eachStep, operandsOf, rewrite, somePart, valuesOf } from "../walk.js";
 
 const COMPARES = new Set<Value["op"]>(["eq", "ne", "lt", "le", "min"]);
 const isRead = (value: Value, variable: Variable) => value.op === "read" && value.variable === variable;
@@ -11,6 +12,13 @@ function isGrowth(value: Value, variable: Variable): boolean {
   const amount = isRead(value.a, variable) ? value.b : isRead(value.b, variable) ? value.a : undefined;
   if (!amount || somePart(amount, (part) => isRead(part, variable))) return false;
   return "range" in amount && (amount as Value<Bounded>).range[0] >= 0;
+}
+
+/** The variables that some step adds to. */
+export function growingIn(steps: Step[]): Set<Variable> {
+  const growing = new Set<Variable>();
+  eachStep(steps, (step) => step.do === "set" && isGrowth(step.value, step.variable) && growing.add(step.variable));
+  return growing;
 }
 
 /**
@@ -37,4 +45,18 @@ export function capOf(variable: Variable, steps: Step[]): number | undefined {
     else if (!(isTarget && step.do === "set" && isGrowth(step.value, variable))) valuesOf(step).forEach(use);
   });
   return cap <= MOST ? cap : undefined;
+}
+
+/** The cap of each of these variables that has one. */
+export function capsOf(variables: Variable[], steps: Step[]): Map<Variable, number> {
+  const caps = variables.map((variable) => [variable, capOf(variable, steps)] as const);
+  return new Map(caps.filter((entry): entry is [Variable, number] => entry[1] !== undefined));
+}
+
+/** The program with each of these variables held at its cap. Whoever advances `LIVES` must cap that. */
+export function withCaps(program: Program, caps: Map<Variable, number>): Program {
+  const capping = (variable: Variable) => set(variable, binary("min", read(variable), constant(caps.get(variable)!)));
+  const cap = (step: Step) => (assigns(step) && caps.has(step.variable) ? [step, capping(step.variable)] : [step]);
+  const setup = [...program.setup, ...[...caps.keys()].filter((variable) => variable !== LIVES).map(capping)];
+  return { ...program, setup, life: rewrite(program.life, cap), after: rewrite(program.after, cap) };
 }

@@ -1,5 +1,5 @@
 import type { Range, Step, StepOf, Value, Variable } from "../program.js";
-import { assigns, bodiesOf } from "../walk.js";
+import { bodiesOf, writtenBy } from "../walk.js";
 import { hull, rangeOfOp } from "./ranges.js";
 import type { ValueRanges } from "./value-ranges.js";
 
@@ -20,11 +20,11 @@ export function incrementsOf(
   const increments = new Map<Variable, Increment>();
   const visit = (step: Step, times: number) => {
     const assigned = ranges.seen.get(step);
-    if (assigns(step) && assigned) {
-      const move = step.do === "set" ? incrementOf(step.value, step.variable, ranges) : { to: assigned };
-      const { by = [0, 0], to } = increments.get(step.variable) ?? {};
+    for (const variable of assigned ? writtenBy(step) : []) {
+      const move = step.do === "set" ? incrementOf(step.value, variable, ranges) : { to: assigned };
+      const { by = [0, 0], to } = increments.get(variable) ?? {};
       const [down, up] = move.by ?? [0, 0];
-      increments.set(step.variable, {
+      increments.set(variable, {
         by: [by[0] + times * Math.min(0, down), by[1] + times * Math.max(0, up)],
         to: merge(to, move.to),
       });

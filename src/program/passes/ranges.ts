@@ -60,3 +60,14 @@ export function rangeOfOp(op: Exclude<Op, "and" | "or">, [a, A]: Range, [b, B]: 
 export function withoutLimits([floor, ceiling]: Range): Range {
   return [floor < LEAST / 2 ? -Infinity : floor, ceiling > MOST / 2 ? Infinity : ceiling];
 }
+
+/** The same values, in as few rising ranges as possible. */
+export function joinedRanges(ranges: Range[]): Range[] {
+  const result: [number, number][] = [];
+  for (const [low, high] of ranges.toSorted((a, b) => a[0] - b[0])) {
+    const last = result.at(-1);
+    if (last && low <= last[1] + 1) last[1] = Math.max(last[1], high);
+    else result.push([low, high]);
+  }
+  return result;
+}

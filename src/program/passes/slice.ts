@@ -75,12 +75,15 @@ export class Slicer<F = unknown> {
     switch (step.do) {
       case "set":
       case "roll":
-      case "pool":
+      case "dice":
+      case "draw":
+      case "deal":
+      case "share":
       case "choose":
-      case "lookup":
-        return live & bit(step.variable) || valuesOf(step).some(canFault)
-          ? { step, live: live & ~bit(step.variable) }
-          : undefined;
+      case "lookup": {
+        const written = step.do === "deal" ? liveSet(step.counts) : bit(step.variable);
+        return live & written || valuesOf(step).some(canFault) ? { step, live: live & ~written } : undefined;
+      }
       case "if": {
         const [yes, no] = [this.list(step.yes, live, closing), this.list(step.no, live, closing)];
         return unlessIdle({ ...step, yes: yes.steps, no: no.steps }, [yes, no]);
@@ -132,12 +135,13 @@ export interface Slice<F> {
   carried: Live;
 }
 
-/** Keeps what bears on the fates, the counts, any fault, and the `watched` variables as they stand after each life. */
-export function slice<F>(program: Program<F>, watched: Live = 0n): Slice<F> {
+/** Keeps what bears on the fates, the counts, any fault, and the `watched` variables as they stand after each life. With `isOnce`, there is only one. */
+export function slice<F>(program: Program<F>, watched: Live = 0n, isOnce = false): Slice<F> {
   const slicer = new Slicer<F>();
   for (let carried = 0n; ;) {
     const after = slicer.slice(program.after, watched | carried);
     const life = slicer.slice(program.life, after.live, after.live);
+    if (isOnce) carried = life.live;
     if ((carried | life.live) === carried) {
       const setup = slicer.slice(program.setup, watched | carried);
       return {

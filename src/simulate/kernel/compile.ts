@@ -1,5 +1,5 @@
 import assembleText from "watr/compile";
-import { expandPools } from "../../program/dice.js";
+import { expandDice, needsExpanding } from "../../program/expand.js";
 import { bound } from "../../program/passes/bound.js";
 import { membersOf, slice } from "../../program/passes/slice.js";
 import {
@@ -8,6 +8,7 @@ import {
   type Fault,
   LIVES,
   MOST_FAULT_VALUES,
+  periodOf,
   type Program,
   type Step,
 } from "../../program/program.js";
@@ -130,11 +131,10 @@ class Builder {
   }
 }
 
-/** The program as the kernel runs it: bounded, sliced, and with every pool expanded. */
+/** The program as the kernel runs it: bounded, sliced, and with only plain dice. */
 function prepare(program: Program, lives: number) {
   const sliced = slice(bound(program, lives));
-  const hasPools = someStep(stepsOf(sliced.program), (step) => step.do === "pool");
-  return hasPools ? slice(bound(expandPools(sliced.program), lives)) : sliced;
+  return someStep(stepsOf(sliced.program), needsExpanding) ? slice(bound(expandDice(sliced.program), lives)) : sliced;
 }
 
 function moduleFor(text: string): WebAssembly.Module {
@@ -172,6 +172,7 @@ export function compileKernel(plan: Plan, passes: Passes = ALL_PASSES): Kernel {
     module: moduleFor(text),
     bits,
     ...layout,
+    period: periodOf(program.variables),
     lives: plan.lives,
     byLife: plan.byLife,
     observers: plan.observers ?? [],

@@ -1,5 +1,5 @@
-import { poolRange } from "../../program/dice.js";
-import type { Bounded, Program, Range, Step, Variable } from "../../program/program.js";
+import { diceRange } from "../../program/dice.js";
+import type { Bounded, Program, Range, Step, Value, Variable } from "../../program/program.js";
 import { assigns, bodiesOf, eachPart, eachStep, eachValue, stepsOf, valuesOf } from "../../program/walk.js";
 
 // Facts about a program's shape that decide how it is turned into vector code.
@@ -10,8 +10,7 @@ export function fitsSixteenBits(program: Program<Bounded>): boolean {
   eachValue(stepsOf(program), (value) => check(value.range));
   eachStep(
     stepsOf(program),
-    (step) =>
-      step.do === "roll" && check(poolRange({ die: "plain", modifiers: [] }, step.count.range, step.faces.range)),
+    (step) => step.do === "roll" && check(diceRange(step, (value) => (value as Value<Bounded>).range)),
   );
   eachStep(stepsOf(program), (step) => step.do === "lookup" && check(step.table.range));
   return fits;
@@ -35,21 +34,6 @@ export function homeDepths(steps: Step<Bounded>[]): Map<Variable, number> {
   };
   visit(steps, []);
   return new Map([...homes].map(([variable, path]) => [variable, path.length - 1]));
-}
-
-export const ENDED = -1;
-
-/** The labels that `steps` may leave to, and `ENDED` if they may end the soul. */
-export function escapesOf(steps: Step<Bounded>[]): number[] {
-  const escapes = new Set<number>();
-  const own: number[] = [];
-  eachStep(steps, (step) => {
-    if (step.do === "block") own.push(step.label);
-    if (step.do === "leave") escapes.add(step.label);
-    if (step.do === "end") escapes.add(ENDED);
-  });
-  for (const label of own) escapes.delete(label);
-  return [...escapes];
 }
 
 /** Whether a branch is worth testing for, in the hope that no lane takes it. */

@@ -1,8 +1,10 @@
 import { LIMITS } from "../../language/limits.js";
 import { unreachable } from "../../language/unreachable.js";
+import { joinedRanges } from "../../program/passes/ranges.js";
 import {
   type Bounded,
   type Case,
+  END_LABEL,
   FATE,
   type Fault,
   type Range,
@@ -11,14 +13,14 @@ import {
   type Value,
   type Variable,
 } from "../../program/program.js";
-import { someStep, writesOf } from "../../program/walk.js";
+import { escapesOf, someStep, writesOf } from "../../program/walk.js";
 import { get, increase } from "./code.js";
 import type { Pending } from "./counters.js";
 import { rollNow } from "./dice.js";
 import type { Generator } from "./generator.js";
 import { ALL, type Lanes, NONE, type Vector } from "./lanes.js";
 import { asLookup, lookUp } from "./lookup.js";
-import { ENDED, escapesOf, isCostly } from "./shape.js";
+import { isCostly } from "./shape.js";
 import { readTable } from "./table.js";
 import { type Context, emitValue } from "./values.js";
 
@@ -50,7 +52,7 @@ export class StepEmitter implements Context {
   readonly lanes: Lanes;
   readonly values = new Map<Variable, Vector>();
   /** The lanes that have left to each label, or ended. */
-  private readonly left = new Map<number, Vector>([[ENDED, NONE]]);
+  private readonly left = new Map<number, Vector>([[END_LABEL, NONE]]);
   private readonly beforeEnds = new Map<string, Vector>();
   private readonly raised: Raised[] = [];
   private counts: Pending[] = [];
@@ -78,7 +80,7 @@ export class StepEmitter implements Context {
 
   read(variable: Variable): Vector {
     const vector = this.values.get(variable) ?? NONE;
-    return variable === FATE && !vector.isMask ? { ...vector, truth: this.left.get(ENDED)! } : vector;
+    return variable === FATE && !vector.isMask ? { ...vector, truth: this.left.get(END_LABEL)! } : vector;
   }
 
   /** Runs one life and what follows it. Gives the lanes that are still alive. */
@@ -89,7 +91,7 @@ export class StepEmitter implements Context {
     this.list(after, mask);
     this.testFaults();
     this.around.count(this.counts);
-    return lanes.and(mask, lanes.not(this.left.get(ENDED)!));
+    return lanes.and(mask, lanes.not(this.left.get(END_LABEL)!));
   }
 
   private value(value: Value<Bounded>): Vector {
@@ -108,9 +110,9 @@ export class StepEmitter implements Context {
   private without(mask: Vector, escapes: number[]): Vector {
     return escapes.reduce((rest, label) => {
       // Lanes only ever join the ended, so one step from the first mask is enough. Equal masks then have equal code.
-      const whole = (label === ENDED && this.beforeEnds.get(rest.code)) || rest;
+      const whole = (label === END_LABEL && this.beforeEnds.get(rest.code)) || rest;
       const result = this.lanes.and(whole, this.lanes.not(this.left.get(label)!));
-      if (label === ENDED && result.constant === undefined) this.beforeEnds.set(result.code, whole);
+      if (label === END_LABEL && result.constant === undefined) this.beforeEnds.set(result.code, whole);
       return result;
     }, mask);
   }
@@ -165,7 +167,7 @@ export class StepEmitter implements Context {
         cases?.set(step.fate, lanes.or(cases.get(step.fate) ?? NONE, mask));
         const { code } = lanes.number(lanes.add(before, lanes.select(mask, lanes.constant(step.fate), NONE)));
         this.values.set(FATE, { code, ...(cases && { cases }) });
-        return this.leave(ENDED);
+        return this.leave(END_LABEL);
       }
       case "leave":
         return this.leave(step.label);
@@ -186,7 +188,10 @@ export class StepEmitter implements Context {
         });
         return;
       }
-      case "pool":
+      case "dice":
+      case "draw":
+      case "deal":
+      case "share":
       case "choose":
       case "note":
         throw new Error(`A ${step.do} step reached the kernel.`);
@@ -257,7 +262,7 @@ export class StepEmitter implements Context {
     this.testFaults();
     const escapes = escapesOf(steps);
     const outlives = (variable: Variable) => (this.around.homes.get(variable) ?? 0) <= this.depth;
-    const variables = [...writesOf(steps)].filter(outlives).concat(escapes.includes(ENDED) ? [FATE] : []);
+    const variables = [...writesOf(steps)].filter(outlives).concat(escapes.includes(END_LABEL) ? [FATE] : []);
     const places = [
       ...variables.map((key) => ({ key, map: this.values, isMask: false, now: () => lanes.number(this.read(key)) })),
       ...escapes.map((key) => ({ key, map: this.left, isMask: true, now: () => this.left.get(key)! })),
@@ -274,14 +279,14 @@ export class StepEmitter implements Context {
     const subject = this.value(step.subject);
     const known = step.subject.range;
     const isIn = (ranges: Range[]) =>
-      joined(ranges).reduce((all, range) => lanes.or(all, lanes.within(subject, range, known)), NONE);
+      joinedRanges(ranges).reduce((all, range) => lanes.or(all, lanes.within(subject, range, known)), NONE);
     const covered = step.isComplete ? ALL : isIn(step.cases.flatMap(({ ranges }) => ranges));
     const lookup = this.around.useLookups ? asLookup(step) : undefined;
     const emitCases = (cases: Case<Bounded>[]): void => {
       if (cases.length <= FLAT_CASES)
         return cases.forEach(({ ranges, body }) => this.branch(body, lanes.and(mask, isIn(ranges))));
       for (const half of [cases.slice(0, cases.length >> 1), cases.slice(cases.length >> 1)]) {
-        const ranges = joined(half.flatMap((one) => one.ranges));
+        const ranges = joinedRanges(half.flatMap((one) => one.ranges));
         const near = lanes.and(mask, isIn([[ranges[0]![0], ranges.at(-1)![1]]]));
         this.skippable(
           half.flatMap(({ body }) => body),
@@ -332,15 +337,4 @@ export class StepEmitter implements Context {
       this.around.raise([{ fault, mask, values: [] }]),
     );
   }
-}
-
-/** The same values, in as few rising ranges as possible. */
-function joined(ranges: Range[]): Range[] {
-  const result: [number, number][] = [];
-  for (const [low, high] of ranges.toSorted((a, b) => a[0] - b[0])) {
-    const last = result.at(-1);
-    if (last && low <= last[1] + 1) last[1] = Math.max(last[1], high);
-    else result.push([low, high]);
-  }
-  return result;
 }
