@@ -1,5 +1,5 @@
-import { ask, noteOn, pointOf, sayNumber, sayPercent, type Section, sayShort as say } from "bardo";
-import { byLevel, hitsAmong, range } from "./common.js";
+import { ask, fromText, noteOn, pointOf, sayNumber, sayPercent, type Section, sayShort as say } from "bardo";
+import { byLevel, range } from "./common.js";
 
 // The two questions that the vats' author raises in the comments.
 
@@ -45,13 +45,22 @@ export async function deadParty(): Promise<Section> {
     "The One": "the_one",
     "Back, with lesser changes or none": "alive and not (commoner or borrowed_time or the_one)",
   };
-  const tests = ["alive", ...Object.values(kinds)].map((test) => `chance(${test})`);
-  const [alive, ...answers] = await ask("vats", tests, { set: { start_level: level } });
-  const [back, commoners] = [alive!, answers[1]!].map(({ value }) => hitsAmong(Array<number>(size).fill(value!)));
+  const questions = [
+    "distribution(members(alive))",
+    "mean(members(alive))",
+    "chance(members(commoner) > 0)",
+    `chance(members(commoner) == ${size})`,
+    ...Object.values(kinds).map((test) => `chance(${test})`),
+  ];
+  const party = fromText(`extends "vats"\nparty ${size}`);
+  const [spread, mean, anyCommoner, allCommoners, ...answers] = await ask(party, questions, {
+    set: { start_level: level },
+  });
+  const back = spread!.distribution!.map(({ chance }) => chance);
   return {
     heading: "A whole party dies",
     blocks: [
-      `Of ${size} characters of level ${level}, ${sayNumber(size * alive!.value!)} come back playable on average. All of them do ${sayPercent(back![size]!)} of the time, and none ${sayPercent(back![0]!)}. At least one is a commoner ${sayPercent(1 - commoners![0]!)} of the time, and the whole party ${sayPercent(commoners![size]!)}.`,
+      `Of ${size} characters of level ${level}, ${sayNumber(mean!.value!)} come back playable on average. All of them do ${sayPercent(back[size]!)} of the time, and none ${sayPercent(back[0]!)}. At least one is a commoner ${say(anyCommoner!)} of the time, and the whole party ${say(allCommoners!)}.`,
       [
         {
           kind: "bars",
@@ -69,11 +78,11 @@ export async function deadParty(): Promise<Section> {
           kind: "columns",
           id: "party-size",
           title: `How many of the ${size} are playable`,
-          note: noteOn([alive!], "whole parties, each member rolled independently"),
+          note: noteOn([spread!]),
           xLabel: "Playable characters",
           valueLabel: "Chance",
           unit: "chance",
-          series: [{ label: "Chance", points: back!.map((value, x) => ({ x, value })) }],
+          series: [{ label: "Chance", points: back.map((value, x) => ({ x, value })) }],
         },
       ],
     ],

@@ -25,12 +25,5 @@ export function variantsOf(name: string, names?: string[], set: Record<string, n
   ];
 }
 
-/** The chance of each number of hits, from none up, among independent tries with these chances. */
-export const hitsAmong = (chances: number[]): number[] =>
-  chances.reduce(
-    (odds, chance) => [...odds, 0].map((same, hits) => same * (1 - chance) + (odds[hits - 1] ?? 0) * chance),
-    [1],
-  );
-
 export const settingOf = (system: string, name: string): string =>
   outlineOf(load(system)).settings.find((setting) => setting.name === name)!.value;

@@ -1,5 +1,6 @@
 import { BardoError, bundledNames, type Page, report, sayPercent, writeSite } from "bardo";
 import { Piscina } from "piscina";
+import { campaigns } from "./campaigns.js";
 import { rolledSoFar } from "./dice.js";
 import { ka } from "./ka.js";
 import { levels } from "./levels.js";
@@ -17,6 +18,7 @@ const makers = [
   survival,
   zombies,
   levels,
+  campaigns,
   ka,
   readings,
   bestPlay,

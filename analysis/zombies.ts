@@ -11,7 +11,7 @@ import {
   type System,
   sayShort as say,
 } from "bardo";
-import { byLevel, hitsAmong, most, range, SHARE, variantsOf } from "./common.js";
+import { byLevel, most, range, SHARE, variantsOf } from "./common.js";
 import { checkEach, lastOf, linesOf } from "./dice.js";
 
 const LIVES = 12;
@@ -20,6 +20,13 @@ const VARIANT_LEVEL = 5;
 /** The post gives no census, so this mix is an assumption: how many of the dead have each level. */
 const GROVE = { 0: 60, 1: 20, 2: 10, 3: 5, 5: 3, 9: 2 };
 const [ZOMBIE, FREED] = [fateColor(0), fateColor(1)];
+
+/** The chance of each number of hits, from none up, among independent tries with these chances. */
+const hitsAmong = (chances: number[]): number[] =>
+  chances.reduce(
+    (odds, chance) => [...odds, 0].map((same, hits) => same * (1 - chance) + (odds[hits - 1] ?? 0) * chance),
+    [1],
+  );
 
 async function grove() {
   const levels = Object.entries(GROVE).flatMap(([level, dead]) => Array<number>(dead).fill(Number(level)));

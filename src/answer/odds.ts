@@ -20,6 +20,6 @@ export async function odds(system: System, options: OddsOptions = {}): Promise<A
   return (await ask(system, questions, options)).map((answer, index) => {
     const { kind, name, label, aspect } = subjects[index]!;
     if (kind === "alive" || kind === "lives") return answer;
-    return { ...answer, kind, name, label, ...(aspect.list && { aspect }) };
+    return { ...answer, kind, name, label, ...((aspect.list ?? aspect.isDeck) && { aspect }) };
   });
 }

@@ -15,6 +15,8 @@ export interface Comparison {
   from: string;
   to: string;
   lives: number;
+  /** If the first is a party, so that `lives` counts adventures. */
+  party?: true;
   /** What really moved, biggest first, with the two answers behind each. */
   moves: (Move & { answers: [Answer, Answer] })[];
   /** Simulated figures that differ by no more than dice can explain. */
@@ -73,6 +75,7 @@ export async function compare(systems: readonly System[], options: OddsOptions =
       from: first.name,
       to: other.name,
       lives: options.lives ?? 1,
+      ...(first.rules.party && { party: true }),
       moves: [],
       noise: [],
       unchanged: 0,

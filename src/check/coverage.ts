@@ -15,7 +15,7 @@ const SOULS = { saving: 4_000_000, checking: 600_000 };
 const MOST_OFFERS = 100;
 /** Far more values than are saved. */
 const MOST_VALUES = 50_000;
-const KINDS: Metric["kind"][] = ["alive", "fate", "mark", "state", "record"];
+const KINDS: Metric["kind"][] = ["alive", "fate", "mark", "state", "record", "party"];
 
 /** A metric, and one of its questions. */
 export interface AskedMetric {

@@ -1,3 +1,4 @@
+import { RangeEnv } from "../program/passes/range-env.js";
 import type { Peers, Symmetry, Variable } from "../program/program.js";
 import { groupedBy } from "../text/lists.js";
 
@@ -26,8 +27,9 @@ export const withoutSummed = ({ peers, moot }: Symmetry, summed: Variable[]): Sy
   moot: moot.map(({ alive, variables }) => ({ alive, variables: variables.filter((one) => !summed.includes(one)) })),
 });
 
+/** All that `normalise` reads or changes. */
 export const variablesIn = ({ peers, moot }: Symmetry): Set<Variable> =>
-  new Set([...peers.flat(2), ...moot.flatMap(({ variables }) => variables)]);
+  new Set([...peers.flat(2), ...moot.flatMap(({ alive, variables }) => [alive, ...variables])]);
 
 /** The part of a symmetry that holds in the middle of a life: that of the items which no later step mentions. */
 export const amongFinished = (
@@ -65,4 +67,10 @@ export function normalise(frame: Int32Array, { peers, moot }: Symmetry): void {
     for (let next = 1; next < items.length; next++)
       for (let at = next; at > 0 && isBefore(frame, items[at]!, items[at - 1]!); at--)
         swap(frame, items[at]!, items[at - 1]!);
+}
+
+/** A bounded program holds only within the ranges at the start of a life, so only items with the same ranges may change places. */
+export function withinRanges({ peers, moot }: Symmetry, start: RangeEnv | undefined): Symmetry {
+  const rangesOf = (item: Variable[]) => item.map((variable) => start?.get(variable)).join(" ");
+  return { peers: peers.flatMap((items) => [...groupedBy(items, rangesOf).values()]), moot };
 }

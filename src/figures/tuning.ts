@@ -3,7 +3,7 @@ import { outcomesIn } from "../output/answers.js";
 import type { WordedComparison } from "../output/moves.js";
 import { sayPopulation } from "../output/numbers.js";
 import { outcomesOf } from "../output/tuning.js";
-import { capital, sayLives } from "../text/words.js";
+import { capital, sayLives, termsOf } from "../text/words.js";
 import { asValue, isWholeNumber, printSettings, type SettingsOf } from "../tune/axes.js";
 import type { Sweep } from "../tune/sweep.js";
 import { type Figure, pointOf } from "./figure.js";
@@ -94,9 +94,9 @@ export function comparisonFigure(comparisons: WordedComparison[]): Figure {
     kind: "dots",
     id: "comparison",
     title: `${all.length > 0 ? "What moves" : "Nothing moves"} from ${from} to ${comparisons.map(({ to }) => to).join(", ")}`,
-    subtitle: `${isChance ? "Chances" : "Means"} after ${sayLives(lives)}, the biggest move first`,
+    subtitle: `${isChance ? "Chances" : "Means"} after ${sayLives(lives, termsOf(comparisons[0]!))}, the biggest move first`,
     note: [
-      "Fates and marks count all souls, states the living, and records the souls that made them.",
+      `Fates and marks count all ${termsOf(comparisons[0]!).souls}, states the living, and records those that made them.`,
       sayHow(shown.flatMap(({ answers }) => answers)),
       ...left,
     ].join(" "),

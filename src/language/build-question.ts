@@ -24,6 +24,13 @@ export function callOf(name: string, ...values: Expression[]): Expression {
   return { kind: "call", name: nameFor(name), values, place: placeOf(`${name}(${values.map(sourceOf).join(", ")})`) };
 }
 
+/** The value may not need brackets. */
+export const notOf = (value: Expression): Expression => ({
+  kind: "not",
+  value,
+  place: placeOf(`not ${sourceOf(value)}`),
+});
+
 /** Neither side may need brackets. */
 export function operationOf(left: Expression, operator: Operator, right: Expression): Expression {
   return { kind: "binary", operator, left, right, place: placeOf(`${sourceOf(left)} ${operator} ${sourceOf(right)}`) };

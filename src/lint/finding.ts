@@ -22,6 +22,8 @@ export type LintDetail =
   | { code: "unused"; what: "setting" | "table" | "def" }
   | { code: "no-fate" }
   | { code: "stand-in" }
+  /** The same dice stand `earlier` in one condition or chain of them, as a pool or as a setting. */
+  | { code: "rolled-again"; what: "pool" | "setting"; dice: string; earlier: Place }
   /** It holds `under` a case, or else hangs on some `settings`. `sign` is absent if no one test tells the souls apart. */
   | {
       code: "trapped";
@@ -39,7 +41,7 @@ export interface LintFinding {
   place?: Place | undefined;
   /** A fault stops the rules when it is hit; a remark may be just what the designer meant. */
   severity: "fault" | "remark";
-  kind: "error" | "unsure" | "unreached" | "unused" | "endless" | "growth" | "stand-in";
+  kind: "error" | "unsure" | "unreached" | "unused" | "endless" | "growth" | "stand-in" | "rolled-again";
   /** `sampled` findings rest on rolling many souls, and could miss something rare. */
   basis: "proved" | "sampled";
   /** The variants and settings under which it was found; "" stands for the rules as they are. */

@@ -12,6 +12,7 @@ import { findErrors } from "./errors.js";
 import { errorFinding, type LintFinding } from "./finding.js";
 import { findGrowth } from "./growth.js";
 import { Reach } from "./reach.js";
+import { findRolledAgain } from "./rolled-again.js";
 import { findTrap, type Trap } from "./traps.js";
 
 export interface LintOptions extends DiceOptions {
@@ -26,6 +27,8 @@ export interface Lint {
   cases: string[];
   /** Settings whose lists are so long that only an even spread was tried. */
   thinned: string[];
+  /** If the rules are a party's. Each `life` of a finding is then an adventure. */
+  party?: true;
 }
 
 interface Case {
@@ -110,6 +113,7 @@ export async function lint(system: System, options: LintOptions = {}): Promise<L
     steady = steady.filter((state) => !growing.has(state));
   }
 
+  findRolledAgain(rules).forEach(add);
   if (everyCase) reach.findings(rules).forEach(add);
   for (const { kind, name } of rules.names.values())
     if ((kind === "setting" || kind === "table" || kind === "def") && !used.has(name.key) && everyCase)
@@ -130,6 +134,7 @@ export async function lint(system: System, options: LintOptions = {}): Promise<L
     findings: [...found.values(), ...trapRemarks(system, traps)].toSorted(byPlace),
     cases: cases.map(({ name }) => name),
     thinned,
+    ...(rules.party && { party: true }),
   };
 }
 

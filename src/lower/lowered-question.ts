@@ -17,15 +17,13 @@ export interface LoweredQuestion extends Observer {
   /** If every soul counts and the subject is a sum, the variables in it. While they only rise, so does the subject. */
   terms: Variable[] | undefined;
   symmetry: Symmetry;
-  /** In a party: whether it reads the seat that is picked at random. */
-  picksSeat: boolean;
   about: About;
   population: Population;
 }
 
 /** These are there when a question is about one name. */
 export interface About {
-  kind?: "fate" | "mark" | "state" | "record";
+  kind?: "fate" | "mark" | "state" | "record" | "party";
   name?: string;
   label?: string;
 }
@@ -37,6 +35,8 @@ export interface Population {
   given?: string;
   /** Whether that is just `alive`. */
   isLiving?: boolean;
+  /** In a party: whether it counts seats picked at random, or whole parties. */
+  of?: "members" | "parties";
 }
 
 export const countsEveryone = ({ records, given }: Population): boolean => records.length === 0 && given === undefined;

@@ -103,6 +103,7 @@ export class QuestionLowering {
     const view = this.party ? mapValues(whole, (value) => this.resolved(value)) : whole;
     const population = {
       records: records.map(({ name }) => name.text),
+      ...(this.party && { of: this.pickedReads.size > 0 ? ("members" as const) : ("parties" as const) }),
       ...(given && { given: textAt(given.place), isLiving: given.kind === "name" && given.name.key === "alive" }),
     };
     const terms = given
@@ -119,7 +120,6 @@ export class QuestionLowering {
       view,
       ...formulas,
       passing: [...this.passing].flatMap((one) => this.party?.picked.meaningsOf(one, this.party.seats) ?? one),
-      picksSeat: this.pickedReads.size > 0,
       choices,
       terms,
       about: this.about(subject),

@@ -1,4 +1,5 @@
 import type { Answer, Outcome } from "../answer/answer.js";
+import type { PartyFigure } from "../system/catalogue.js";
 import { printable } from "../text/escape.js";
 import { noteOf, reasonOf, remarksOf } from "./causes.js";
 import {
@@ -11,7 +12,7 @@ import {
   sayPlay,
   sayPopulation,
 } from "./numbers.js";
-import { sayListPart } from "./subjects.js";
+import { OF_PARTY, sayListPart } from "./subjects.js";
 import { type Cell, checkRows, type Table, tableAsText } from "./table.js";
 
 const MOST_BARS = 60;
@@ -34,6 +35,7 @@ export function wordAnswer<T extends Answer>(answer: T): T & WordedAnswer {
   return {
     ...answer,
     ...(aspect && { label: label + sayListPart(aspect) }),
+    ...(answer.kind === "party" && { label: OF_PARTY[answer.name as PartyFigure] }),
     ...(reason && { reason }),
     ...(note && { note }),
     counted: sayPopulation(answer),

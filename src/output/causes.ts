@@ -1,10 +1,11 @@
 import type { Answer, Cause, Caveat, Outliving } from "../answer/answer.js";
 import { grouped } from "../text/numbers.js";
+import { capital, counting, type Terms, termsFor } from "../text/words.js";
 
 // Why an answer has no value, and what to know about one that has.
 
-const sayOutliving = ({ alive, souls, lives }: Outliving) =>
-  `${grouped(alive)} of ${grouped(souls)} souls were still alive after ${grouped(lives)} ${lives === 1 ? "life" : "lives"}`;
+const sayOutliving = ({ alive, souls, lives }: Outliving, terms: Terms) =>
+  `${grouped(alive)} of ${grouped(souls)} ${terms.trials} were still alive after ${counting(lives, terms.life, terms.lives)}`;
 
 type Unanswered = Partial<Answer>;
 
@@ -16,43 +17,45 @@ function sayKnown({ low, high, distribution }: Unanswered): string {
 }
 
 function sayCause(cause: Cause, answer: Unanswered): string {
+  const terms = termsFor(answer.population?.of);
+  const { soul, souls, trial, trials, lives } = terms;
   switch (cause.code) {
     case "none-rolled":
-      return `None of the ${grouped(cause.souls)} souls was counted: the condition is rare, or cannot hold.`;
+      return `None of the ${grouped(cause.souls)} ${trials} was counted: the condition is rare, or cannot hold.`;
     case "outlived":
-      return `${sayOutliving(cause)}, so ${sayKnown(answer)}.`;
+      return `${sayOutliving(cause, terms)}, so ${sayKnown(answer)}.`;
     case "few-beyond":
-      return "Too few souls lie beyond this quantile to bound it.";
+      return `Too few ${souls} lie beyond this quantile to bound it.`;
     case "few-counted":
-      return `Only ${cause.souls} souls were counted: too few to bound a number that has no known limit.`;
+      return `Only ${cause.souls} ${souls} were counted: too few to bound a number that has no known limit.`;
     case "cannot-hold":
-      return `No soul is counted: the condition cannot hold${answer.after === "ever" ? " in the long run" : ""}.`;
+      return `No ${soul} is counted: the condition cannot hold${answer.after === "ever" ? " in the long run" : ""}.`;
     case "too-faint":
-      return "No soul is counted, or too few to work with.";
+      return `No ${soul} is counted, or too few to work with.`;
     case "outweighed-by-cut":
-      return "The souls counted are so rare that those cut as rarer still could change this.";
+      return `The ${souls} counted are so rare that those cut as rarer still could change this.`;
     case "greatest-cut":
       return "The rarest values were cut, so the greatest is not known.";
     case "periodic":
-      return "Souls that never end go round a fixed cycle, and this changes round it, so Bardo finds no limit. Ask after a number of lives.";
+      return `${capital(trials)} that never end go round a fixed cycle, and this changes round it, so Bardo finds no limit. Ask after a number of ${lives}.`;
     case "wanders":
-      return "Some souls never end, and for them this may go on rising and falling, so Bardo finds no limit.";
+      return `Some ${trials} never end, and for them this may go on rising and falling, so Bardo finds no limit.`;
     case "no-limit":
-      return "Bardo finds no limit: a soul may never end, and this may go on changing both ways. Ask after a number of lives.";
+      return `Bardo finds no limit: a ${trial} may never end, and this may go on changing both ways. Ask after a number of ${lives}.`;
     case "too-close":
-      return "A soul can last so long that options too close to tell apart could decide it. Ask after a number of lives.";
+      return `A ${trial} can last so long that options too close to tell apart could decide it. Ask after a number of ${lives}.`;
     case "too-big":
       return "It is too big to solve exactly.";
     case "infinite":
-      return `The mean is infinite: some souls never end, and for them this goes on ${answer.infinite === "above" ? "rising" : "falling"}.`;
+      return `The mean is infinite: some ${trials} never end, and for them this goes on ${answer.infinite === "above" ? "rising" : "falling"}.`;
   }
 }
 
-const UNPROVED = {
-  lives: "Bardo cannot prove that every soul ends, and a rare one that does not could change this.",
+const unproved = ({ trial }: Terms) => ({
+  lives: `Bardo cannot prove that every ${trial} ends, and a rare one that does not could change this.`,
   turns: "Bardo cannot prove how soon a `while` loop stops, and a rare long one could change this.",
   values: "The rules set no known limit on this, and a rare value far beyond those seen could change it.",
-};
+});
 
 const NO_FRACTION = {
   cut: "There is no fraction, since a loop, an exploding die or a chain of lives without end was followed only until next to nothing was left.",
@@ -60,16 +63,16 @@ const NO_FRACTION = {
   simulated: "There is no fraction, since this was simulated.",
 };
 
-function sayCaveat(caveat: Caveat): string {
+function sayCaveat(caveat: Caveat, terms: Terms): string {
   switch (caveat.code) {
     case "outlived":
-      return `${sayOutliving(caveat)}; the interval allows for any end that they come to.`;
+      return `${sayOutliving(caveat, terms)}; the interval allows for any end that they come to.`;
     case "unproved":
-      return UNPROVED[caveat.limit];
+      return unproved(terms)[caveat.limit];
     case "needs-lives":
-      return "More souls cannot reach the precision asked for; more lives might.";
+      return `More ${terms.trials} cannot reach the precision asked for; more ${terms.lives} might.`;
     case "soul-cap":
-      return `The precision asked for was not reached: the run stopped at its cap, ${grouped(caveat.souls)} souls.`;
+      return `The precision asked for was not reached: the run stopped at its cap, ${grouped(caveat.souls)} ${terms.trials}.`;
     case "no-fraction":
       return NO_FRACTION[caveat.because];
   }
@@ -79,7 +82,8 @@ function sayCaveat(caveat: Caveat): string {
 export const reasonOf = (answer: Unanswered): string | undefined => answer.cause && sayCause(answer.cause, answer);
 
 /** What else to know about an answer, if anything. */
-export const noteOf = ({ caveats }: Answer): string | undefined => caveats?.map(sayCaveat).join(" ");
+export const noteOf = ({ caveats, population }: Answer): string | undefined =>
+  caveats?.map((caveat) => sayCaveat(caveat, termsFor(population.of))).join(" ");
 
 /** Its reason and its note, whichever it has. */
 export const remarksOf = (answer: Answer): string[] =>

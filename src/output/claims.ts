@@ -5,6 +5,7 @@ import { callOf, numberOf, printQuestion } from "../language/build-question.js";
 import { textAt } from "../language/diagnostic.js";
 import type { Claim, Question } from "../language/syntax.js";
 import { grouped } from "../text/numbers.js";
+import { termsFor } from "../text/words.js";
 import { wordAnswer, type WordedAnswer } from "./answers.js";
 import { noteOf, reasonOf } from "./causes.js";
 import { sayFigure, sayInterval, sayNumber } from "./numbers.js";
@@ -46,7 +47,7 @@ function sayFound(claim: Claim, answer: Answer): string {
   const isChance = statistic === "chance";
   if (infinite) return infinite === "above" ? "infinite" : "minus infinity";
   const [low, high] = provedBounds(answer);
-  const from = souls === undefined ? "" : `, from ${grouped(souls)} souls`;
+  const from = souls === undefined ? "" : `, from ${grouped(souls)} ${termsFor(answer.population.of).trials}`;
   if (typeof value !== "number" || !Number.isFinite(high - low)) {
     const known = { low: Number.isFinite(low) ? low : undefined, high: Number.isFinite(high) ? high : undefined };
     return (known.low ?? known.high) === undefined ? "not known as a number" : sayFigure(known, isChance) + from;

@@ -3,7 +3,7 @@ import type { Gap } from "../check/measurement.js";
 import type { Metric } from "../check/metrics.js";
 import type { Move } from "../check/moves.js";
 import { printable } from "../text/escape.js";
-import { sayLives } from "../text/words.js";
+import { sayLives, termsOf } from "../text/words.js";
 import { wordAnswer, type WordedAnswer } from "./answers.js";
 import { sayNumber, sayPercent, sayPlay } from "./numbers.js";
 import { saySubject } from "./subjects.js";
@@ -78,7 +78,8 @@ export interface WordedComparison extends Omit<Comparison, "moves" | "noise" | "
 
 function sayMetric(metric: Metric): string {
   const label = saySubject(metric);
-  return `${metric.kind} ${metric.name}${label === metric.name ? "" : ` (${label})`}`;
+  if (metric.kind === "party") return `party (${label})`;
+  return `${metric.aspect.isDeck ? "deck" : metric.kind} ${metric.name}${label === metric.name ? "" : ` (${label})`}`;
 }
 
 export const wordComparison = ({ moves, noise, added, removed, ...rest }: Comparison): WordedComparison => ({
@@ -96,6 +97,7 @@ export function comparisonAsText({
   from,
   to,
   lives,
+  party,
   moves,
   noise,
   unchanged,
@@ -120,5 +122,7 @@ export function comparisonAsText({
   const [before, after] = [plays.from, plays.to].map((play) => sayPlay({ play }));
   const sides =
     before === after ? `From ${from} to ${to}${after}` : `From ${from}${before && `${before},`} to ${to}${after}`;
-  return [`${sides}, after ${sayLives(lives)}`, ...lines.map((line) => `  ${line}`)].map(printable).join("\n");
+  return [`${sides}, after ${sayLives(lives, termsOf({ party }))}`, ...lines.map((line) => `  ${line}`)]
+    .map(printable)
+    .join("\n");
 }

@@ -2,6 +2,7 @@ import type { Answer } from "../answer/answer.js";
 import { countsEveryone } from "../lower/lowered-question.js";
 import type { Play } from "../play/played.js";
 import { grouped } from "../text/numbers.js";
+import { termsFor } from "../text/words.js";
 
 // Numbers as a designer would say them, with only the digits that are known.
 
@@ -115,12 +116,15 @@ export function sayAnswer(answer: Answer): string {
 }
 
 /** "all souls", "souls that recorded days in rebirth 1, still alive". */
-export function sayPopulation({ population: { records, given, isLiving }, after }: Answer): string {
+export function sayPopulation({ population: { records, given, isLiving, of }, after }: Answer): string {
+  const { souls } = termsFor(of);
   const clauses = [
-    ...(records.length > 0 ? [`that recorded ${records.join(" and ")} in rebirth ${after}`] : []),
+    ...(records.length > 0
+      ? [`that recorded ${records.join(" and ")} in ${of ? "adventure" : "rebirth"} ${after}`]
+      : []),
     ...(given === undefined ? [] : [isLiving ? "still alive" : `where ${given}`]),
   ];
-  return clauses.length > 0 ? `souls ${clauses.join(", ")}` : "all souls";
+  return clauses.length > 0 ? `${souls} ${clauses.join(", ")}` : `all ${souls}`;
 }
 
 /** "all souls", "souls still alive (83.3% of all)". */
@@ -135,8 +139,13 @@ export function sayCountedAt(answer: Answer, when: string): string {
 }
 
 /** "exact", "simulated, 1,000,000 souls, seed 1". */
-export const sayEngine = ({ method, souls, seed }: Pick<Answer, "method" | "souls" | "seed">): string =>
-  method === "exact" ? "exact" : `simulated, ${grouped(souls!)} souls, seed ${seed}`;
+export const sayEngine = ({
+  method,
+  souls,
+  seed,
+  population,
+}: Pick<Answer, "method" | "souls" | "seed" | "population">): string =>
+  method === "exact" ? "exact" : `simulated, ${grouped(souls!)} ${termsFor(population.of).trials}, seed ${seed}`;
 
 /** ", under usual play"; nothing on rules with no decision. */
 export function sayPlay({ play, question }: { play?: Play | undefined; question?: string }): string {
@@ -146,7 +155,7 @@ export function sayPlay({ play, question }: { play?: Play | undefined; question?
 }
 
 /** The engine, and how any decisions were made. */
-export const sayMethod = (answer: Pick<Answer, "method" | "souls" | "seed" | "play">): string =>
+export const sayMethod = (answer: Pick<Answer, "method" | "souls" | "seed" | "play" | "population">): string =>
   sayEngine(answer) + sayPlay(answer);
 
 /** A figure that may be infinite. */

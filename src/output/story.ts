@@ -1,7 +1,7 @@
 import type { Story, StoryEvent, StoryLife } from "../answer/story.js";
 import { printable } from "../text/escape.js";
 import { grouped } from "../text/numbers.js";
-import { counting, sayLives } from "../text/words.js";
+import { counting, PARTIES, sayLives } from "../text/words.js";
 import { sayPlay, sayWorth } from "./numbers.js";
 import { type Table, tableAsText } from "./table.js";
 
@@ -89,7 +89,7 @@ export function sayEnding({ fate, lives }: Story): string {
   if (!seats) return fate ? `Ends in life ${life}: ${fate.label}.` : `Still alive after ${sayLives(life)}.`;
   const living = seats.filter((seat) => !seat.fate).length;
   return living > 0
-    ? `${living} of ${seats.length} still alive after ${sayLives(life, "adventure")}.`
+    ? `${living} of ${seats.length} still alive after ${sayLives(life, PARTIES)}.`
     : `Nobody is left after adventure ${life}.`;
 }
 

@@ -67,3 +67,11 @@ export function tallyData({ lives }: Tally): Table {
   });
   return { head: ["life", "kind", "name", "value", "souls"], rows };
 }
+
+/** How to read the table. */
+export function tallyNote({ seats }: Tally): string {
+  const opening = seats
+    ? "Each column counts that adventure alone, over every seat of the parties that had it.\nA member's state is its mean among those alive after it"
+    : "Each column counts that life alone. A state is its mean among the souls alive after it";
+  return `${opening}, and a record its mean\namong those that made it; a choice is the commonest. --json and --format csv give every count.`;
+}

@@ -1,7 +1,7 @@
 import type { Answer } from "../answer/answer.js";
 import { quote } from "../language/words.js";
 import { grouped } from "../text/numbers.js";
-import { counting } from "../text/words.js";
+import { counting, termsFor } from "../text/words.js";
 import { printSettings, type SettingsOf } from "../tune/axes.js";
 import type { Sweep } from "../tune/sweep.js";
 import type { Candidate, Tuning } from "../tune/tune.js";
@@ -137,7 +137,7 @@ export function tuningNotes({ candidates, tried, space, skipped, confirmedWith }
       ? `The search was not complete: it tried ${grouped(tried)} of ${all} combinations, so a better one may exist.`
       : `Tried all ${counting(space, "combination")}.`,
     rolled
-      ? `Picked by simulation, then confirmed on fresh dice: ${grouped(rolled.souls!)} souls, seed ${confirmedWith}, with 95% intervals.`
+      ? `Picked by simulation, then confirmed on fresh dice: ${grouped(rolled.souls!)} ${termsFor(rolled.population.of).trials}, seed ${confirmedWith}, with 95% intervals.`
       : "The figures are exact.",
     ...new Set(
       answers.flatMap((answer) => (answer.play ? [`\`${answer.question}\` is${sayPlay(answer).slice(1)}.`] : [])),

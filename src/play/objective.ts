@@ -62,7 +62,7 @@ function withVisibleTurns(program: Program): Program {
 /** The player never knows which seat is picked, and so plays for the average over them. */
 function lowerAim(lowered: Lowered, question: Question): LoweredQuestions {
   const first = lowerQuestions(lowered, [{ question, seat: 0 }]);
-  if (!first.queries[0]!.picksSeat) return first;
+  if (first.queries[0]!.population.of !== "members") return first;
   return lowerQuestions(
     lowered,
     lowered.symbols.party!.seats.map(({ index }) => ({ question, seat: index })),

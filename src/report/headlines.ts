@@ -2,31 +2,49 @@ import { type Answer, TIE } from "../answer/answer.js";
 import { sayX } from "../figures/layout/axes.js";
 import { quantileOf } from "../figures/system/bins.js";
 import type { Endings } from "../figures/system/endings.js";
-import { constantOf, spreadsOf } from "../figures/system/quantities.js";
-import { happens, type Survey } from "../figures/system/survey.js";
+import type { PartySurvey } from "../figures/system/party.js";
+import { constantOf, spreadsOf, whomOf } from "../figures/system/quantities.js";
+import { happens, type Survey, termsIn } from "../figures/system/survey.js";
 import { sayLives } from "../text/words.js";
 import { factOf } from "./fact.js";
 import type { Fact } from "./page.js";
 
 const MOST_FACTS = 6;
 
+function partyFacts({ curves, meanLeft }: PartySurvey, { lives, terms }: Survey): Fact[] {
+  const [someone, everyone] = [curves["losing-someone"]?.at(-1), curves["losing-everyone"]?.at(-1)];
+  if (!someone?.value || !everyone || !meanLeft) return [];
+  const span = sayLives(lives, terms);
+  return [
+    factOf(someone, `of parties lose someone for good within ${span}`),
+    factOf(everyone, `of parties lose everyone within ${span}`),
+    factOf(meanLeft, `is the mean number of members left after ${span}`),
+  ];
+}
+
 /** What a reader most wants to know, in the order in which they would ask. */
-export function headlines(found: Survey, endings: Endings | undefined): Fact[] {
-  const { lives, alive } = found;
+export function headlines(found: Survey, endings: Endings | undefined, party: PartySurvey): Fact[] {
+  const { lives, alive, terms } = found;
+  const { soul, souls } = terms;
+  const ofParty = partyFacts(party, found);
   const isKnown = ({ value }: Answer) => typeof value === "number";
-  const survival = found.fates.some(happens)
-    ? [
-        ...new Set([
-          1,
-          Math.max(
+  const survival =
+    found.fates.some(happens) && ofParty.length === 0
+      ? [
+          ...new Set([
             1,
-            alive.findLastIndex(({ value }) => value !== 0),
+            Math.max(
+              1,
+              alive.findLastIndex(({ value }) => value !== 0),
+            ),
+          ]),
+        ].map((life) =>
+          factOf(
+            alive[life]!,
+            `of ${souls} are still alive after ${life === 1 ? `the first ${terms.life}` : sayLives(life, terms)}`,
           ),
-        ]),
-      ].map((life) =>
-        factOf(alive[life]!, `of souls are still alive after ${life === 1 ? "the first life" : sayLives(life)}`),
-      )
-    : [];
+        )
+      : [];
   const met = (endings?.fates ?? []).filter(({ answer }) => answer.value);
   // Of many fates, none is singled out unless it stands apart.
   const ends = met
@@ -35,13 +53,13 @@ export function headlines(found: Survey, endings: Endings | undefined): Fact[] {
     )
     .toSorted((a, b) => b.answer.value! - a.answer.value!)
 
-    .map(({ label, answer }) => factOf(answer, `of souls come to the fate “${label}” in the long run`));
+    .map(({ label, answer }) => factOf(answer, `of ${souls} come to the fate “${label}” in the long run`));
   const span = [
     ...(endings?.never.value && endings.never.method === "exact"
-      ? [factOf(endings.never, "of souls never end, however often they die")]
+      ? [factOf(endings.never, `of ${souls} never end, however often they die`)]
       : []),
     ...(endings?.lives && isKnown(endings.lives)
-      ? [factOf(endings.lives, "is the mean number of lives that a soul rolls, its last included")]
+      ? [factOf(endings.lives, `is the mean number of lives that a ${soul} rolls, its last included`)]
       : []),
   ];
   const states = found.states
@@ -53,16 +71,27 @@ export function headlines(found: Survey, endings: Endings | undefined): Fact[] {
       const range = low === high ? "" : ` The middle 80% run from ${low} to ${high}.`;
       const { number, text } = factOf(
         median,
-        `is the median of “${state.label}” among those alive after ${sayLives(Number(last.after))}`,
+        `is the median of “${state.label}” among ${last.population.isLiving ? "those alive" : whomOf([last])} after ${sayLives(Number(last.after), terms)}`,
       );
       return last.after !== 0 && isKnown(median) ? [{ number, text: text + range }] : [];
     });
   const marks = found.marks
     .filter(happens)
-    .map(({ label, curve }) => factOf(curve[lives]!, `of souls meet with “${label}” within ${sayLives(lives)}`));
+    .map(({ label, curve }) =>
+      factOf(curve[lives]!, `of ${termsIn(curve).souls} meet with “${label}” within ${sayLives(lives, terms)}`),
+    );
   const records = found.records.flatMap(({ label, means }) => {
     const mean = means.find(isKnown);
-    return mean ? [factOf(mean, `is the mean of “${label}” among those that record it in life ${mean.after}`)] : [];
+    return mean
+      ? [factOf(mean, `is the mean of “${label}” among those that record it in ${terms.life} ${mean.after}`)]
+      : [];
   });
-  return [...survival, ...ends, ...span, ...states, ...marks, ...records].slice(0, MOST_FACTS);
+  return [
+    ...ofParty,
+    ...survival,
+    ...(ofParty.length > 0 ? [] : [...ends, ...span]),
+    ...states,
+    ...marks,
+    ...records,
+  ].slice(0, MOST_FACTS);
 }

@@ -40,8 +40,13 @@ function lifeAsHtml(life: StoryLife, file: string): string {
   );
   const happenings = told
     .slice(0, MOST.happenings)
-    .map((event) => `${event.label || event.name}${"value" in event ? `: ${event.value}` : ""}.`);
-  const rolls = events.filter(({ kind }) => kind === "dice").slice(0, MOST.happenings);
+    .map(
+      (event) =>
+        `${event.seat ? `Seat ${event.seat}: ` : ""}${event.label || event.name}${"value" in event ? `: ${event.value}` : ""}.`,
+    );
+  const rolls = events
+    .filter(({ kind }) => kind === "dice" || kind === "pool" || kind === "card")
+    .slice(0, MOST.happenings);
   if (told.length === 0) happenings.push(...rolls.map((event) => `${sayEvent(event)}.`));
   const rows = events
     .slice(0, MOST.rolls)

@@ -1,14 +1,14 @@
-import { curves } from "../answer/ask.js";
+import { ask, curves } from "../answer/ask.js";
 import { checkOptions, DEFAULTS } from "../answer/options.js";
 import type { Story } from "../answer/story.js";
 import { trace } from "../answer/trace.js";
 import { BUDGETS } from "../exact/costs.js";
-import { sayX } from "../figures/layout/axes.js";
 import { settingFigures, variantFigures } from "../figures/system/effects.js";
 import { type Endings, endingsFigure, endingsOf } from "../figures/system/endings.js";
 import { fatesFigure, marksFigure, survivalFigure } from "../figures/system/fates.js";
 import { recordFigures, stateFigures } from "../figures/system/main.js";
-import { constantOf } from "../figures/system/quantities.js";
+import { partyFigures, surveyParty } from "../figures/system/party.js";
+import { sayConstant } from "../figures/system/quantities.js";
 import {
   type FigureOptions,
   happens,
@@ -19,14 +19,14 @@ import {
   survey,
   type Survey,
 } from "../figures/system/survey.js";
-import { questionOf } from "../language/build-question.js";
+import { mentionOf, questionOf } from "../language/build-question.js";
 import { BardoError } from "../language/diagnostic.js";
 import type { Labelled } from "../language/syntax.js";
 import { withoutEmptyColumns } from "../output/answers.js";
 import { type Outline, outlineOf } from "../system/outline.js";
 import type { System } from "../system/system.js";
 import { grouped } from "../text/numbers.js";
-import { sayLives } from "../text/words.js";
+import { counting, sayLives } from "../text/words.js";
 import { choiceBlocks } from "./choices.js";
 import { headlines } from "./headlines.js";
 import { baseName, speaksOfAssuming } from "./listing.js";
@@ -51,6 +51,7 @@ const WIDE = { value: 2_000, souls: 10_000 };
 /** Rules with more than this have headlines enough without the mean number of lives. */
 const FEW_STATES = 6;
 const LONG_RUN_LIVES = 200;
+const CAMPAIGN = 30;
 
 /** By the length of a sample life, never by a clock, so that the page is the same on every machine. */
 function soulsFor({ lives: told }: Story, lives: number): number {
@@ -70,6 +71,16 @@ function livesFor({ states, records, marks }: Outline, endings: Endings | undefi
   const isSmall = states.length + records.length + marks.length <= 4;
   return isSmall && mean > DEFAULTS.lives && mean <= 50 ? 10 * Math.ceil((1.5 * mean) / 10) : DEFAULTS.lives;
 }
+
+/** A party that is mostly still there after the usual number is followed for a whole campaign. */
+async function adventuresFor(system: System, options: FigureOptions): Promise<number> {
+  const question = questionOf("chance", { subject: mentionOf("alive") }, DEFAULTS.lives);
+  const [alive] = await ask(system, [question], { ...options, fractions: false });
+  return alive!.value! > 0.5 ? CAMPAIGN : DEFAULTS.lives;
+}
+
+const sayParty = ({ seats, recruits }: NonNullable<Outline["party"]>) =>
+  `The party has ${counting(seats, "seat")}. A figure about members is the average over the seats${recruits ? ", each with whoever holds it at the time" : ""}.`;
 
 /** Whether the long run has more than one way to go. */
 const isInDoubt = ({ never, fates }: Endings) =>
@@ -92,7 +103,7 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
     ...given,
     workers,
     souls,
-    lives: given.lives ?? livesFor(outline, endings),
+    lives: given.lives ?? (outline.party ? await adventuresFor(system, fewer) : livesFor(outline, endings)),
     work: limit(BUDGETS.report),
   };
   const forEachValue = { ...fewer, work: limit(BUDGETS.reportPerSetting) };
@@ -108,7 +119,13 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
     : [];
   const paragraphs = outline.about.slice(0, MOST.about);
   const [summary, ...about] = paragraphs.filter((text) => !speaksOfAssuming(text));
-  const within = `in ${sayLives(found.lives)}`;
+  const { terms } = found;
+  const within = `in ${sayLives(found.lives, terms)}`;
+  const party = await surveyParty(system, options);
+  const statesThat = (areShared: boolean) => ({
+    ...found,
+    states: found.states.filter(({ spread }) => (spread[0]!.population.of === "parties") === areShared),
+  });
   const unseen = (some: Survey["marks"]) =>
     sayListed(some.every(({ curve }) => curve[0]!.method === "exact") ? `Never ${within}` : `Not seen ${within}`, some);
   const unmade = found.records.filter(({ first }) => !first);
@@ -117,25 +134,34 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
     name: baseName(system.name).replace(/\.rules(?=@|$)/i, ""),
     title: subtitleOf(system),
     notebook: { systems: [system], lives: found.lives, seed: given.seed },
-    summary: summary ?? `What becomes of a soul under these rules, over ${sayLives(found.lives)}.`,
+    summary: summary ?? `What becomes of a ${terms.trial} under these rules, over ${sayLives(found.lives, terms)}.`,
     opening: [
-      { facts: headlines(found, endings) },
+      { facts: headlines(found, endings, party) },
       ...trouble,
       ...about,
       ...paragraphs.filter(speaksOfAssuming).map((text) => ({ flag: "Assumed", text })),
       outline.about.length > MOST.about ? "The rules say more about themselves, which is left out for length." : "",
     ],
     sections: [
+      {
+        heading: "The party",
+        blocks: outline.party
+          ? [sayParty(outline.party), ...partyFigures(party), ...stateBlocks(statesThat(true))]
+          : [],
+      },
       { heading: "Survival", blocks: canEnd ? [survivalFigure(found, rolled[0])] : [] },
       {
-        heading: "How souls end",
+        heading: `How ${terms.souls} end`,
         blocks: [
           canEnd ? fatesFigure(found) : "",
           endings && isInDoubt(endings) ? endingsFigure(system, endings) : "",
           canEnd ? unseen(found.fates.filter((fate) => !happens(fate))) : "",
         ],
       },
-      { heading: "How souls change", blocks: [...stateBlocks(found), beyond(outline.states, MOST.states)] },
+      {
+        heading: `How ${terms.souls} change`,
+        blocks: [...stateBlocks(statesThat(false)), beyond(outline.states, MOST.states)],
+      },
       {
         heading: "Marks",
         blocks: found.marks.some(happens)
@@ -151,7 +177,7 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
         blocks: [
           recordFigures(found),
           unmade.length < found.records.length || unmade.some(({ isRolled }) => isRolled)
-            ? sayListed(sayUnmade(unmade, found.lives), unmade)
+            ? sayListed(sayUnmade(unmade, found), unmade)
             : "",
           beyond(outline.records, MOST.records),
         ],
@@ -160,15 +186,15 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
       { heading: "Settings", blocks: await settingBlocks(system, found, outline, forEachValue) },
       { heading: "Variants", blocks: await variantBlocks(system, found, outline, forEachValue) },
       {
-        heading: "One soul",
+        heading: `One ${terms.trial}`,
         blocks: [
-          `The first soul rolled with seed ${story.seed}. It is an example, and need not be typical.`,
+          `The first ${terms.trial} rolled with seed ${story.seed}. It is an example, and need not be typical.`,
           { story, file: system.rules.sources[0]!.file },
         ],
       },
       { heading: "The rules", blocks: rulesBlocks(system) },
     ].map(({ heading, blocks }) => ({ heading, blocks: blocks.map(withoutSubtitle) })),
-    footnote: `Numbers are exact unless their note says that they are simulated. Simulations roll ${grouped(souls)} souls${
+    footnote: `Numbers are exact unless their note says that they are simulated. Simulations roll ${grouped(souls)} ${terms.trials}${
       fewer.souls === souls ? "" : `, or ${grouped(fewer.souls)} for the long run and for each setting and variant`
     }, with seed ${story.seed}.`,
   };
@@ -198,13 +224,9 @@ async function longRun(system: System, { fates, states }: Outline, options: Figu
 }
 
 function stateBlocks(found: Survey): Block[] {
-  const constants = found.states.flatMap((state) => {
-    const value = constantOf(state);
-    if (value === undefined) return [];
-    const said = state.holds === "truth" && (value === 0 || value === 1) ? String(value === 1) : sayX(value);
-    const whom = state.spread[0]!.method === "exact" ? "living soul" : "living soul that was simulated";
-    return [`“${state.label}” stays ${said} for every ${whom}, through ${sayLives(found.lives)}.`];
-  });
+  const constants = found.states
+    .map(sayConstant)
+    .flatMap((said) => (said ? [`${said}, through ${sayLives(found.lives, found.terms)}.`] : []));
   const figuresOf = (isNumber: boolean) =>
     stateFigures({ ...found, states: found.states.filter(({ holds }) => (holds === "number") === isNumber) });
   return [figuresOf(true), figuresOf(false), constants.join(" ")];
@@ -223,7 +245,7 @@ async function settingBlocks(system: System, found: Survey, { settings }: Outlin
       : "",
     figures.filter(({ kind }) => kind === "lines"),
     figures.filter(({ kind }) => kind !== "lines"),
-    sayListed(sayIdle(found.lives), idle),
+    sayListed(sayIdle(found), idle),
     beyond(offered, MOST.settings),
     rows.length > 0 ? { caption: "The settings behind this page", table: { ...table, right: [] } } : "",
   ];

@@ -1,5 +1,5 @@
-import { type Asked, callOf, itemOf, mentionOf, numberOf, operationOf } from "../language/build-question.js";
-import type { Labelled } from "../language/syntax.js";
+import { type Asked, callOf, itemOf, mentionOf, notOf, numberOf, operationOf } from "../language/build-question.js";
+import type { Expression, Labelled } from "../language/syntax.js";
 import { upTo } from "../text/lists.js";
 import type { Outline, Quantity } from "./outline.js";
 
@@ -18,11 +18,16 @@ export interface Aspect {
   list?: { view: ListView; length: number; item?: number };
   /** For the event that it holds one choice. */
   choice?: string;
+  /** For the number of cards left in a deck. */
+  isDeck?: true;
 }
 
-/** Something that can be asked about. A state is asked about among the living. */
+/** The members left; the seats that have lost one, if recruits make that another matter; and the two kinds of loss. */
+export type PartyFigure = "left" | "bereft" | "losing-someone" | "losing-everyone";
+
+/** Something that can be asked about. A state is asked about among the living, unless a party shares it. */
 export interface Subject extends Labelled, Asked {
-  kind: "alive" | "fate" | "mark" | "state" | "record" | "lives";
+  kind: "alive" | "fate" | "mark" | "state" | "record" | "lives" | "party";
   /** An `event` has only a chance. `truth` is a state or a record that is true or false. */
   holds: "event" | "truth" | "number" | "choice";
   choices: string[];
@@ -36,6 +41,8 @@ export interface Catalogue {
   states: Subject[];
   records: Subject[];
   lives: Subject;
+  /** Empty unless there is a party that can lose a member. Each one's `name` is a `PartyFigure`. */
+  party: Subject[];
 }
 
 export interface Views {
@@ -44,6 +51,8 @@ export interface Views {
   /** How to write a name in a question. By default, as it is declared. */
   spell?: (name: string) => string;
 }
+
+export type Declared = Pick<Outline, "fates" | "marks" | "states" | "records" | "party" | "hidden">;
 
 /** Longer lists are itemised by their ends and their sum. */
 const MOST_ITEMS = 100;
@@ -58,11 +67,36 @@ function partsOfList(name: string, { length = 0, choices }: Quantity, view: List
     : upTo(length).map((index) => item(index + 1));
 }
 
+function partySubjects({ party, fates, hidden = [] }: Declared, spell: (name: string) => string): Subject[] {
+  if (!party || fates.length === 0 || hidden.includes("members")) return [];
+  const subjectOf = (name: PartyFigure, holds: Subject["holds"], subject: Expression): Subject => ({
+    kind: "party",
+    name,
+    label: name,
+    subject,
+    holds,
+    choices: [],
+    aspect: {},
+  });
+  const left = callOf("members", mentionOf("alive"));
+  const endings = fates.map(({ name }) => operationOf(callOf("total", mentionOf(spell(name))), ">", numberOf(0)));
+  const bereft = callOf(
+    "members",
+    endings.reduce((any, one) => operationOf(any, "or", one)),
+  );
+  const loss = party.recruits
+    ? operationOf(bereft, ">", numberOf(0))
+    : operationOf(callOf("members", notOf(mentionOf("alive"))), ">", numberOf(0));
+  return [
+    subjectOf("left", "number", left),
+    ...(party.recruits ? [subjectOf("bereft", "number", bereft)] : []),
+    subjectOf("losing-someone", "event", loss),
+    subjectOf("losing-everyone", "event", operationOf(left, "==", numberOf(0))),
+  ];
+}
+
 /** Everything that can be asked about these declarations. */
-export function catalogueOf(
-  declared: Pick<Outline, "fates" | "marks" | "states" | "records">,
-  views: Views,
-): Catalogue {
+export function catalogueOf(declared: Declared, views: Views): Catalogue {
   const { spell = (name) => name } = views;
   const plain = (kind: Subject["kind"], { name, label }: Labelled, holds: Subject["holds"] = "event"): Subject => ({
     kind,
@@ -82,7 +116,8 @@ export function catalogueOf(
   const quantity = (kind: "state" | "record", one: Quantity): Subject[] => {
     const { choices, isTruth, length, name } = one;
     const whole = { ...plain(kind, one, choices ? "choice" : isTruth ? "truth" : "number"), choices: choices ?? [] };
-    const counted = kind === "state" ? { ...whole, given: mentionOf("alive") } : whole;
+    const counted = kind === "state" && !one.isShared ? { ...whole, given: mentionOf("alive") } : whole;
+    if (one.isDeck) return [{ ...counted, subject: callOf("count", whole.subject), aspect: { isDeck: true } }];
     if (length === undefined) return [counted];
     return partsOfList(spell(name), one, views.lists).map(({ subject, ...aspect }) => ({
       ...counted,
@@ -98,16 +133,18 @@ export function catalogueOf(
     states: declared.states.flatMap((state) => quantity("state", state)),
     records: declared.records.flatMap((record) => quantity("record", record)),
     lives: plain("lives", { name: "lives", label: "lives" }, "number"),
+    party: partySubjects(declared, spell),
   };
 }
 
 /** `alive`, and then everything that the rules declare. */
-export const subjectsIn = ({ alive, fates, marks, states, records }: Catalogue): Subject[] => [
+export const subjectsIn = ({ alive, fates, marks, states, records, party }: Catalogue): Subject[] => [
   alive,
   ...fates,
   ...marks,
   ...states,
   ...records,
+  ...party,
 ];
 
 /** For a subject that holds a choice, the event that it holds each one. */

@@ -1,6 +1,7 @@
 import { textAt } from "../language/diagnostic.js";
 import { listOffers } from "../language/settings.js";
 import { decisionsOf, labelled, type Labelled, type Named, namedOf } from "../language/syntax.js";
+import { BUILT_IN } from "../language/words.js";
 import { slotNamed } from "../lower/symbols.js";
 import { lowerSystem, type System } from "./system.js";
 
@@ -11,6 +12,10 @@ export interface Quantity extends Labelled {
   isTruth: boolean;
   /** If it is a list. */
   length?: number | undefined;
+  /** If it is a deck, which is asked about by the cards that are left. */
+  isDeck?: true;
+  /** If it belongs to a whole party, and not to each member. */
+  isShared?: true;
 }
 
 export interface SettingOutline extends Labelled {
@@ -35,20 +40,34 @@ export interface Outline {
   variants: VariantOutline[];
   fates: Labelled[];
   marks: Labelled[];
+  /** Decks come last. */
   states: Quantity[];
   records: Quantity[];
   /** Each is also among the records. */
   decisions: (Labelled & { usually: string })[];
+  party?: { seats: number; recruits: boolean };
+  /** Built-in functions that a `def` or a table has taken the name of. */
+  hidden?: string[];
 }
 
 /** What a system declares, under its variants and settings. */
 export function outlineOf(system: System): Outline {
   const { rules } = system;
   const { symbols } = lowerSystem(system);
+  const { party, slots } = symbols;
+  const sharing = ({ name }: Named) => party && slots.has(name.key) && { isShared: true as const };
+  const hidden = BUILT_IN.filter((word) => ["def", "table"].includes(rules.names.get(word)?.kind ?? ""));
+  const decks = namedOf(rules, "deck").map((deck): Quantity => ({
+    ...labelled(deck),
+    ...sharing(deck),
+    isTruth: false,
+    isDeck: true,
+  }));
   const quantity = (named: Named): Quantity => {
     const { kind, length } = slotNamed(symbols, named.name.key);
     return {
       ...labelled(named),
+      ...sharing(named),
       length,
       isTruth: kind.is === "truth",
       choices: kind.is === "choice" ? kind.among.map((id) => symbols.choices[id]!) : undefined,
@@ -71,11 +90,13 @@ export function outlineOf(system: System): Outline {
     })),
     fates: namedOf(rules, "fate").map(labelled),
     marks: namedOf(rules, "mark").map(labelled),
-    states: namedOf(rules, "state").map(quantity),
+    states: [...namedOf(rules, "state").map(quantity), ...(hidden.includes("count") ? [] : decks)],
     records: namedOf(rules, "record").map(quantity),
     decisions: decisionsOf(rules).map(({ name, usually }) => ({
       ...labelled(rules.names.get(name.key)!),
       usually: textAt(usually.place),
     })),
+    ...(party && { party: { seats: party.seats.length, recruits: party.recruits } }),
+    ...(hidden.length > 0 && { hidden }),
   };
 }

@@ -4,6 +4,7 @@ const DIGITS = { 66: 2, 666: 3 };
 
 function rollOne(faces, roll) {
   if (faces === "F") return roll(3) - 2;
+  if (Array.isArray(faces)) return faces[roll(faces.length) - 1];
   if (typeof faces === "number") return roll(faces);
   let digits = 0;
   for (let digit = 0; digit < DIGITS[faces]; digit++) digits = 10 * digits + roll(6);
@@ -11,9 +12,9 @@ function rollOne(faces, roll) {
 }
 
 function modify(dice, modifier, faces, roll) {
-  const top = faces === "F" ? 1 : Number(faces);
+  const top = Array.isArray(faces) ? Math.max(...faces) : faces === "F" ? 1 : Number(faces);
   const [, kind, test, text] = /^(!!|!|[a-z]+)([<>]?=)?(-?\d*)$/.exec(modifier);
-  const amount = Number(text);
+  const amount = /^[kd]/.test(kind) ? Math.max(0, Number(text)) : Number(text);
   const matches = (die) => (test === "<=" ? die <= amount : test === ">=" ? die >= amount : die === amount);
   const chain = (die) => (die === top ? [die, ...chain(rollOne(faces, roll))] : [die]);
   const again = (die) => {
@@ -40,11 +41,13 @@ function modify(dice, modifier, faces, roll) {
   }[kind]();
 }
 
-/** `faces` is a number, or the text "F", "66" or "666". */
-export function rollDice(count, faces, modifiers, roll) {
+/** The dice that are left on the table. `faces` is a number, a list of faces, or the text "F", "66" or "666". */
+export function rollEach(count, faces, modifiers, roll) {
   const dice = Array.from({ length: Math.max(0, count) }, () => rollOne(faces, roll));
-  return modifiers.reduce((list, modifier) => modify(list, modifier, faces, roll), dice).reduce((a, b) => a + b, 0);
+  return modifiers.reduce((list, modifier) => modify(list, modifier, faces, roll), dice);
 }
+
+export const rollDice = (...roll) => rollEach(...roll).reduce((a, b) => a + b, 0);
 
 export const diceText = (count, faces, modifiers) => `${count}d${faces}${modifiers.join("")}`;
 

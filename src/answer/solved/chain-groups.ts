@@ -1,6 +1,9 @@
 import { type SlicedProgram, sliceFor } from "../../exact/sliced-program.js";
-import { NO_SYMMETRY, restricted, variablesIn, withoutSummed } from "../../exact/symmetry.js";
+import { NO_SYMMETRY, restricted, variablesIn, withinRanges, withoutSummed } from "../../exact/symmetry.js";
+import { MOST } from "../../language/limits.js";
 import type { LoweredQuestion } from "../../lower/lowered-question.js";
+import { analyse, LIFETIME } from "../../program/passes/analyse.js";
+import { bound } from "../../program/passes/bound.js";
 import { liveSet, slice } from "../../program/passes/slice.js";
 import { FATE, type Program, type Symmetry, type Variable } from "../../program/program.js";
 import { readsOf, writesOf } from "../../program/walk.js";
@@ -29,7 +32,11 @@ export function watchedBy({ view }: LoweredQuestion): Variable[] {
   return [...readsOf(view)].filter((variable) => !own.has(variable) && variable !== FATE).toSorted((a, b) => a - b);
 }
 
-export function chainGroupsOf(whole: Program, queries: LoweredQuestion[], isOnce: boolean): ChainGroup[] {
+/** The chains that answer these questions, none of which looks further than `lives`. */
+export function chainGroupsOf(rules: Program, queries: LoweredQuestion[], lives: number | "ever"): ChainGroup[] {
+  const analysis = analyse(rules, lives === "ever" ? MOST : lives);
+  const whole = bound(rules, lives, analysis);
+  const isOnce = lives === 1;
   const groups = new Map<string, ChainGroup>();
   const slices = new Map<string, SlicedProgram>();
   for (let first = 0; first < queries.length; first += BATCH) {
@@ -44,7 +51,7 @@ export function chainGroupsOf(whole: Program, queries: LoweredQuestion[], isOnce
       const tracked = [...new Set([...sliced.carried, ...watched])]
         .filter((variable) => !summed.includes(variable))
         .toSorted((a, b) => a - b);
-      const symmetry = withoutSummed(query.symmetry, summed);
+      const symmetry = withinRanges(withoutSummed(query.symmetry, summed), analysis.loops.get(LIFETIME)?.head);
       const isTracked = new Set(tracked);
       const key = JSON.stringify([tracked, summed, restricted(symmetry, (variable) => isTracked.has(variable))]);
       const group = groups.get(key) ?? {

@@ -8,7 +8,6 @@ import { DOUBLES, fractions, type Weights } from "../../exact/weights.js";
 import { refuse } from "../../language/diagnostic.js";
 import { isEver, isQuantile, lastLife, type LoweredQuestion } from "../../lower/lowered-question.js";
 import { showFraction } from "../../program/fraction.js";
-import { bound } from "../../program/passes/bound.js";
 import type { Program, Variable } from "../../program/program.js";
 import { type Finding, withCaveat } from "../answer.js";
 import { type SubjectRange, subjectRanges } from "../subject-ranges.js";
@@ -41,7 +40,7 @@ export function solve(
     if (some.length === 0) continue;
     const lives = ever ? "ever" : Math.max(1, lastLife(some));
     for (const merged of byCardsToldApart(program, some, lives))
-      solveGroups(chainGroupsOf(bound(merged.program, lives), merged.queries, lives === 1), options, found);
+      solveGroups(chainGroupsOf(merged.program, merged.queries, lives), options, found);
   }
   return found;
 }

@@ -12,14 +12,15 @@ export function addLint(program: Command): void {
     .addHelpText("after", example("bardo lint vats"))
     .action(async (name: string, options: Common) => {
       const { findingAsText, findingDetails } = await import("../../output/lint.js");
-      const { findings, cases, thinned } = await lint(name, options);
+      const found = await lint(name, options);
+      const { findings, cases, thinned } = found;
       const faults = findings.filter(({ severity }) => severity === "fault").length;
       const tried =
         cases.length > 1
           ? `, in the rules as they are and under ${counting(cases.length - 1, "variant or listed setting", "variants and listed settings")}`
           : "";
       const closing = `${counting(faults, "fault")} and ${counting(findings.length - faults, "remark")}${tried}.`;
-      const details = findings.map((finding) => findingDetails(finding, cases.length).join(" "));
+      const details = findings.map((finding) => findingDetails(finding, found).join(" "));
       const table = () => ({
         head: ["File", "Line", "Severity", "Finding", "Details"],
         rows: findings.map(({ place, severity, message }, index) => [
@@ -35,7 +36,7 @@ export function addLint(program: Command): void {
       await print(
         {
           json: findings,
-          text: () => [...findings.map((finding) => findingAsText(finding, cases.length)), closing].join("\n\n"),
+          text: () => [...findings.map((finding) => findingAsText(finding, found)), closing].join("\n\n"),
           table,
         },
         options,

@@ -6,7 +6,7 @@ import { answersData, answersTable } from "../../output/answers.js";
 import { glanceAsText } from "../../output/glance.js";
 import { ALIVE } from "../../output/subjects.js";
 import { printable } from "../../text/escape.js";
-import { sayLives } from "../../text/words.js";
+import { sayLives, termsOf } from "../../text/words.js";
 import { ASKING, type Common, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
 import { print } from "../print.js";
 import { withProgress } from "../progress.js";
@@ -25,9 +25,10 @@ export function addOdds(program: Command): void {
       const system = load(name);
       const answers = await withProgress(options, (all) => odds(system, all));
       const text = () =>
-        `${printable(system.rules.title)}, after ${sayLives(options.lives ?? 1)}\n${glanceAsText(answers)}`;
-      const heading = ({ kind, label = ALIVE, statistic }: Answer) =>
-        label + (kind === "mark" ? ", at least once" : statistic === "mean" ? ", mean" : "");
+        `${printable(system.rules.title)}, after ${sayLives(options.lives ?? 1, termsOf(system.rules))}\n${glanceAsText(answers)}`;
+      const heading = (answer: Answer) =>
+        (answer.label ?? ALIVE) +
+        (answer.kind === "mark" ? ", at least once" : answer.statistic === "mean" ? ", mean" : "");
       await print(
         { json: answers, text, table: () => answersTable(answers, heading), data: () => answersData(answers) },
         options,

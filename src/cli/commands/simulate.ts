@@ -3,7 +3,7 @@ import { simulate } from "../../index.js";
 import { load } from "../../node/load.js";
 import { sayPlay } from "../../output/numbers.js";
 import { tableAsText } from "../../output/table.js";
-import { tallyData, tallyTable } from "../../output/tally.js";
+import { tallyData, tallyNote, tallyTable } from "../../output/tally.js";
 import { printable } from "../../text/escape.js";
 import { grouped } from "../../text/numbers.js";
 import { type Common, DICE, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
@@ -18,11 +18,12 @@ export function addSimulate(program: Command): void {
     .action(async (name: string, options: Common) => {
       const system = load(name);
       const tally = await withProgress(options, (all) => simulate(system, all));
+      const [rolled, steps] = tally.seats ? [`parties of ${tally.seats}`, "adventures"] : ["souls", "rebirths"];
       const text = () =>
         [
-          `${printable(system.rules.title)}: ${grouped(tally.souls)} souls, seed ${tally.seed}${printable(sayPlay(tally))}, ${grouped(tally.rebirths)} rebirths in ${tally.seconds.toFixed(2)} s`,
+          `${printable(system.rules.title)}: ${grouped(tally.souls)} ${rolled}, seed ${tally.seed}${printable(sayPlay(tally))}, ${grouped(tally.rebirths)} ${steps} in ${tally.seconds.toFixed(2)} s`,
           tableAsText(tallyTable(tally)),
-          "Each column counts that life alone. A state is its mean among the souls alive after it, and a record its mean\namong those that made it; a choice is the commonest. --json and --format csv give every count.",
+          tallyNote(tally),
         ].join("\n\n");
       await print(
         { json: tally, text, table: () => tallyTable(tally, Infinity), data: () => tallyData(tally) },

@@ -3,6 +3,7 @@ import { trace } from "../../index.js";
 import { load } from "../../node/load.js";
 import { storyAsText, storyTable } from "../../output/story.js";
 import { grouped } from "../../text/numbers.js";
+import { termsOf } from "../../text/words.js";
 import { type Common, DICE, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
 import { print } from "../print.js";
 
@@ -20,7 +21,7 @@ export function addTrace(program: Command): void {
       const system = load(name);
       const story = trace(system, options);
       const { file } = system.rules.sources[0]!;
-      const missing = `None of ${grouped(story.soul)} souls met the condition. \`bardo ask\` can tell whether any could.`;
+      const missing = `None of ${grouped(story.soul)} ${termsOf(system.rules).trials} met the condition. \`bardo ask\` can tell whether any could.`;
       await print(
         {
           json: story,

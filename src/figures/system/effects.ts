@@ -197,7 +197,7 @@ export async function variantFigures(
       return figureOf(group, {
         kind: "bars",
         id: index === 0 ? "variants" : `variants-${index + 1}`,
-        title: `${group.length > 1 ? "How souls end" : group[0]!.measure.label}, under each variant`,
+        title: `${group.length > 1 ? `How ${found.terms.souls} end` : group[0]!.measure.label}, under each variant`,
         subtitle: found.subtitle,
         xLabel: "Variant",
         guide: group.length === 1 && typeof given === "number" ? { at: given, label: AS_GIVEN } : undefined,

@@ -6,6 +6,7 @@ import type { Labelled } from "../../language/syntax.js";
 import { noteOf, reasonOf } from "../../output/causes.js";
 import { outlineOf } from "../../system/outline.js";
 import type { System } from "../../system/system.js";
+import { termsOf } from "../../text/words.js";
 import { type Figure, pointOf } from "../figure.js";
 import { noteOn } from "../note.js";
 import { ALIVE_COLOR, fateColor } from "../palette.js";
@@ -37,15 +38,16 @@ export function endingsFigure(system: System, { never, fates }: Endings): Figure
   const rows = [...fates, { label: "Never ends", color: ALIVE_COLOR, answer: never }].filter(
     ({ answer }, index) => index < fates.length || answer.value !== 0,
   );
+  const { souls } = termsOf(system.rules);
   const note = noteOf(never) ?? reasonOf(never);
   return {
     kind: "bars",
     id: "endings",
-    title: "How souls end in the long run",
+    title: `How ${souls} end in the long run`,
     subtitle: subtitleOf(system),
     note: [noteOn(rows.map(({ answer }) => answer)), note].filter(Boolean).join(" "),
     xLabel: "Fate",
-    valueLabel: "Share of all souls",
+    valueLabel: `Share of all ${souls}`,
     unit: "chance",
     series: [
       { label: "Chance", points: rows.map(({ label, color, answer }) => ({ ...pointOf(label, answer), color })) },

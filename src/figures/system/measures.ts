@@ -1,11 +1,13 @@
 import { questionOf } from "../../language/build-question.js";
 import type { Question } from "../../language/syntax.js";
+import { sayPopulation } from "../../output/numbers.js";
 import { ALIVE, saySubject } from "../../output/subjects.js";
 import { eventsOf, type Subject } from "../../system/catalogue.js";
-import { sayLives } from "../../text/words.js";
+import { sayLives, SOULS } from "../../text/words.js";
 import type { Figure } from "../figure.js";
 import { ALIVE_COLOR } from "../palette.js";
-import type { Survey } from "./survey.js";
+import { whomOf } from "./quantities.js";
+import { type Survey, termsIn } from "./survey.js";
 
 /** One number by which two sets of rules can be told apart. */
 export interface Measure {
@@ -21,27 +23,27 @@ export interface Measure {
   isExact: boolean;
 }
 
-export function measuresOf({ lives, catalogue, alive, fates, states, marks, records }: Survey): Measure[] {
-  const after = `after ${sayLives(lives)}`;
+export function measuresOf({ lives, terms, catalogue, alive, fates, states, marks, records }: Survey): Measure[] {
+  const after = `after ${sayLives(lives, terms)}`;
   const ends = [{ subject: catalogue.alive, label: ALIVE, color: ALIVE_COLOR, curve: alive }, ...fates];
-  const everyone = { who: "all souls", unit: "chance" } as const;
+  const everyone = { who: `all ${terms.souls}`, unit: "chance" } as const;
   return [
     ...ends.map(({ subject, label, color, curve }): Measure => ({
       kind: "fate",
       label,
       color,
       question: questionOf("chance", subject, lives),
-      axis: `Share of all souls ${after}`,
+      axis: `Share of all ${terms.souls} ${after}`,
       ...everyone,
       isExact: curve[0]!.method === "exact",
     })),
     ...states.flatMap(({ subject, label, holds, spread }) => {
-      const common = { kind: "state", who: "souls still alive", isExact: spread[0]!.method === "exact" } as const;
+      const common = { kind: "state", who: sayPopulation(spread[0]!), isExact: spread[0]!.method === "exact" } as const;
       const share = (name: string, event: Subject): Measure => ({
         ...common,
         label: name,
         question: questionOf("chance", event, lives),
-        axis: `Share of the living ${after}`,
+        axis: `Share of ${whomOf(spread)} ${after}`,
         unit: "chance",
       });
       if (holds === "truth") return [share(label, subject)];
@@ -53,8 +55,9 @@ export function measuresOf({ lives, catalogue, alive, fates, states, marks, reco
       kind: "mark",
       label,
       question: questionOf("chance", subject, lives),
-      axis: `At least once in ${sayLives(lives)}`,
+      axis: `At least once in ${sayLives(lives, terms)}`,
       ...everyone,
+      who: sayPopulation(curve[0]!),
       isExact: curve[0]!.method === "exact",
     })),
     ...records
@@ -63,8 +66,8 @@ export function measuresOf({ lives, catalogue, alive, fates, states, marks, reco
         kind: "record",
         label,
         question: questionOf("mean", subject, first?.after ?? 1),
-        axis: `Mean in life ${first?.after ?? 1}`,
-        who: `souls that recorded ${name}`,
+        axis: `Mean in ${terms.life} ${first?.after ?? 1}`,
+        who: `${termsIn(means).souls} that recorded ${name}`,
         unit: "number",
         isExact: (first ?? means[0]!).method === "exact",
       })),
@@ -73,8 +76,8 @@ export function measuresOf({ lives, catalogue, alive, fates, states, marks, reco
       kind: "lives",
       label: "Rebirths rolled",
       question: questionOf("mean", catalogue.lives, lives),
-      axis: `Mean, of at most ${lives}`,
-      who: "all souls",
+      axis: terms === SOULS ? `Mean, of at most ${lives}` : `Mean ${after}`,
+      who: everyone.who,
       unit: "number",
       isExact: alive[0]!.method === "exact",
     })),

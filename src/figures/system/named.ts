@@ -10,6 +10,7 @@ import type { Figure } from "../figure.js";
 import { settingFigures, variantFigures } from "./effects.js";
 import { endingsFigure, endingsOf } from "./endings.js";
 import { fateFigure, fatesFigure, markFigure, marksFigure, survivalFigure } from "./fates.js";
+import { partyFigures, surveyParty } from "./party.js";
 import { driftFigure, recordDriftFigure, recordFigure, spreadFigure } from "./quantities.js";
 import { type FigureOptions, happens, type Subjects, survey } from "./survey.js";
 
@@ -51,7 +52,7 @@ function makersOf(system: System, options: FigureOptions): Maker[] {
         made,
         made.first ??
           nothing(
-            `${made.isRolled ? "too few simulated souls record" : "no soul records"} \`${record.name}\` in ${sayLives(found.lives)}`,
+            `${made.isRolled ? `too few simulated ${found.terms.souls} record` : `no ${found.terms.soul} records`} \`${record.name}\` in ${sayLives(found.lives, found.terms)}`,
           ),
       );
     }),
@@ -66,6 +67,12 @@ function makersOf(system: System, options: FigureOptions): Maker[] {
         return found.marks.some(happens) ? marksFigure(found) : nothing("no soul is marked");
       },
     ],
+    ...(outline.party ? ["party-left", "party-bereft", "party-losses"] : []).map((id): Maker => [
+      id,
+      async () =>
+        partyFigures(await surveyParty(system, options)).find((figure) => figure.id === id) ??
+        nothing("that number never changes"),
+    ]),
     ...["variants", "variants-2", "variants-3"].map((name, index): Maker => [name, () => variants(index)]),
     ...each(
       outline.settings.filter(({ offers }) => offers.length > 1),

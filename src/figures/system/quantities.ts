@@ -1,11 +1,11 @@
 import type { Answer } from "../../answer/answer.js";
 import { sayCountedAt } from "../../output/numbers.js";
-import { sayLives } from "../../text/words.js";
+import { capital, sayLives } from "../../text/words.js";
 import { type Figure, pointsByLife } from "../figure.js";
 import { roundStep, sayX } from "../layout/axes.js";
 import { noteOn } from "../note.js";
 import { binsOf, pointIn, quantileOf } from "./bins.js";
-import { isMade, isTelling, type RecordCourse, type StateCourse, type Survey } from "./survey.js";
+import { isMade, isTelling, type RecordCourse, type StateCourse, type Survey, termsIn } from "./survey.js";
 
 const MOST = { rows: 19, columns: 24, lives: 20 };
 
@@ -19,22 +19,38 @@ export function constantOf({ spread }: StateCourse): number | string | undefined
   return values.size === 1 ? [...values][0] : undefined;
 }
 
+/** "“Level” stays 3 for every living soul"; nothing if it does not. */
+export function sayConstant(state: StateCourse): string | undefined {
+  const { holds, label, spread } = state;
+  const value = constantOf(state);
+  if (value === undefined) return undefined;
+  const said = holds === "truth" && (value === 0 || value === 1) ? String(value === 1) : sayX(value);
+  const whom = (spread[0]!.population.isLiving ? "living " : "") + termsIn(spread).soul;
+  return `“${label}” stays ${said} for every ${whom}${spread[0]!.method === "exact" ? "" : " that was simulated"}`;
+}
+
+/** Whom a state's distributions count: the living, or all parties if it is shared. */
+export const whomOf = (spread: Answer[]): string =>
+  spread[0]!.population.isLiving ? "the living" : `all ${termsIn(spread).souls}`;
+
 function amongLiving(state: StateCourse) {
   const spreads = spreadsOf(state);
   const last = spreads.at(-1)!;
-  const who = sayCountedAt(last, ` after ${sayLives(Number(last.after))}`);
-  return { spreads, note: noteOn([...spreads, ...state.middle], who), xLabel: "Lives" };
+  const terms = termsIn(spreads);
+  const who = sayCountedAt(last, ` after ${sayLives(Number(last.after), terms)}`);
+  return { spreads, note: noteOn([...spreads, ...state.middle], who), xLabel: capital(terms.lives) };
 }
 
 /** A number as a median with bands; a choice as stacked shares; true or false as a chance. */
-export function driftFigure({ subtitle }: Survey, state: StateCourse): Figure {
+export function driftFigure({ subtitle, terms }: Survey, state: StateCourse): Figure {
   const { name: id, label, holds } = state;
   const { spreads, ...common } = amongLiving(state);
   const points = pointsByLife(state.middle.filter(({ after }) => spreads.some((spread) => spread.after === after)));
-  const shares = { id, subtitle, ...common, valueLabel: "Share of the living", unit: "chance" } as const;
+  const whom = whomOf(spreads);
+  const shares = { id, subtitle, ...common, valueLabel: `Share of ${whom}`, unit: "chance" } as const;
   if (holds === "truth") {
     const chances = spreads.map((spread) => pointIn(spread, { x: label, holds: (value) => value === 1 }, spread.after));
-    return { kind: "lines", title: `${label}: share of the living`, ...shares, series: [{ label, points: chances }] };
+    return { kind: "lines", title: `${label}: share of ${whom}`, ...shares, series: [{ label, points: chances }] };
   }
   if (holds === "choice") {
     const series = binsOf(spreads, Infinity)
@@ -44,7 +60,7 @@ export function driftFigure({ subtitle }: Survey, state: StateCourse): Figure {
         points: spreads.map((spread) => pointIn(spread, bin, spread.after)),
       }))
       .toSorted((a, b) => a.color - b.color);
-    return { kind: "shares", title: `${label}: shares among the living`, ...shares, series };
+    return { kind: "shares", title: `${label}: shares among ${whom}`, ...shares, series };
   }
   const band = (name: string, tail: number) => ({
     label: name,
@@ -53,7 +69,7 @@ export function driftFigure({ subtitle }: Survey, state: StateCourse): Figure {
   return {
     kind: "lines",
     id,
-    title: `${label}: the median, by life`,
+    title: `${label}: the median, by ${terms.life}`,
     subtitle,
     ...common,
     valueLabel: label,
@@ -71,7 +87,7 @@ export function spreadFigure({ subtitle }: Survey, state: StateCourse): Figure {
     title: `${state.label}: the full distribution`,
     subtitle,
     ...common,
-    valueLabel: "Share of the living",
+    valueLabel: `Share of ${whomOf(all)}`,
     seriesLabel: state.label,
     unit: "chance",
     series: binsOf(spreads, MOST.rows).map((bin) => ({
@@ -81,13 +97,13 @@ export function spreadFigure({ subtitle }: Survey, state: StateCourse): Figure {
   };
 }
 
-export function recordFigure({ subtitle }: Survey, { name, label }: RecordCourse, first: Answer): Figure {
+export function recordFigure({ subtitle, terms }: Survey, { name, label }: RecordCourse, first: Answer): Figure {
   const points = binsOf([first], MOST.columns).map((bin) => pointIn(first, bin, bin.x));
   const isChoice = typeof first.distribution![0]!.value === "string";
   return {
     kind: isChoice ? "bars" : "columns",
     id: name,
-    title: `${label}, in life ${first.after}`,
+    title: `${label}, in ${terms.life} ${first.after}`,
     subtitle,
     note: noteOn([first]),
     xLabel: label,
@@ -97,14 +113,14 @@ export function recordFigure({ subtitle }: Survey, { name, label }: RecordCourse
   };
 }
 
-export function recordDriftFigure({ subtitle }: Survey, { name, label, means }: RecordCourse): Figure {
+export function recordDriftFigure({ subtitle, terms }: Survey, { name, label, means }: RecordCourse): Figure {
   return {
     kind: "lines",
     id: `${name}-mean`,
-    title: `${label}: the mean, by life`,
+    title: `${label}: the mean, by ${terms.life}`,
     subtitle,
-    note: noteOn(means, `souls that recorded ${name} in that life`),
-    xLabel: "Life",
+    note: noteOn(means, `${termsIn(means).souls} that recorded ${name} in that ${terms.life}`),
+    xLabel: capital(terms.life),
     valueLabel: label,
     unit: "number",
     series: [{ label: "Mean", points: pointsByLife(means) }],

@@ -7,12 +7,12 @@ import { printChange } from "../../language/settings.js";
 import type { Labelled } from "../../language/syntax.js";
 import type { QuestionRequest } from "../../lower/questions.js";
 import { sayListPart } from "../../output/subjects.js";
-import { type Catalogue, catalogueOf, type Subject } from "../../system/catalogue.js";
+import { type Catalogue, catalogueOf, type Declared, type Subject } from "../../system/catalogue.js";
 import { type Outline, outlineOf } from "../../system/outline.js";
 import type { System } from "../../system/system.js";
 import { upTo } from "../../text/lists.js";
 import { grouped } from "../../text/numbers.js";
-import { capital, sayLives } from "../../text/words.js";
+import { capital, sayLives, type Terms, termsFor, termsOf } from "../../text/words.js";
 import { fateColor } from "../palette.js";
 
 export interface FigureOptions extends JobOptions {
@@ -47,6 +47,7 @@ export interface RecordCourse extends Labelled {
 export interface Survey {
   /** The system's title, and what was changed in it. */
   subtitle: string;
+  terms: Terms;
   lives: number;
   catalogue: Catalogue;
   alive: Answer[];
@@ -81,8 +82,9 @@ export function distinct<T extends Labelled>(all: T[]): T[] {
 }
 
 /** The catalogue as figures use it, with labels that are told apart. */
-export function figureCatalogue({ fates, marks, states, records }: Subjects & Pick<Outline, "fates">): Catalogue {
+export function figureCatalogue({ fates, marks, states, records, ...rest }: Declared): Catalogue {
   const declared = {
+    ...rest,
     fates: distinct(fates),
     marks: distinct(marks),
     states: distinct(states),
@@ -143,6 +145,7 @@ export async function survey(system: System, options: FigureOptions = {}, only?:
   late.forEach((record, index) => (record.spread = again[index]!));
   return {
     subtitle: subtitleOf(system),
+    terms: termsOf(system.rules),
     lives,
     catalogue,
     ...found,
@@ -163,11 +166,15 @@ const hasEnoughSouls = ({ souls, share }: Answer) => souls === undefined || soul
 export const isTelling = (spread: Answer): boolean => isMade(spread) && hasEnoughSouls(spread);
 
 /** Why records have no figure. */
-export const sayUnmade = (records: RecordCourse[], lives: number): string =>
-  `${records.some(({ isRolled }) => isRolled) ? "Recorded by too few of the simulated souls, or none," : "Never recorded"} in ${sayLives(lives)}`;
+export const sayUnmade = (records: RecordCourse[], { lives, terms }: Survey): string =>
+  `${records.some(({ isRolled }) => isRolled) ? `Recorded by too few of the simulated ${terms.souls}, or none,` : "Never recorded"} in ${sayLives(lives, terms)}`;
 
 /** What can be said of a setting or a variant that has no figure. */
-export const sayIdle = (lives: number): string => `Not seen to move any chance or mean in ${sayLives(lives)}`;
+export const sayIdle = ({ lives, terms }: Survey): string =>
+  `Not seen to move any chance or mean in ${sayLives(lives, terms)}`;
+
+/** The terms for those whom some answers count. */
+export const termsIn = (answers: Answer[]): Terms => termsFor(answers[0]?.population.of);
 
 /** Whether the curve ever rises above zero. */
 export const happens = ({ curve }: Course): boolean => curve.some(({ value }) => value !== 0);

@@ -35,10 +35,10 @@ function menuItemOf(subject: Subject): MenuItem {
 }
 
 function allSubjects(outline: Outline): MenuItem[] {
-  const { alive, fates, marks, states, records, lives } = catalogueOf(outline, { marks: "once", lists: "sum" });
+  const { alive, fates, marks, states, records, lives, party } = catalogueOf(outline, { marks: "once", lists: "sum" });
   const quantities = [...states, ...records].flatMap((subject) => [subject, ...eventsOf(subject)]);
   const counts = catalogueOf(outline, { marks: "times", lists: "sum" }).marks;
-  return [...fates, alive, ...marks, ...quantities, lives, ...counts].map(menuItemOf);
+  return [...fates, alive, ...party, ...marks, ...quantities, lives, ...counts].map(menuItemOf);
 }
 
 const SUITS: Record<Form["statistic"], MenuItem["holds"][]> = {

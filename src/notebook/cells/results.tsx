@@ -5,7 +5,7 @@ import { answerCell, answersTable, intervalOf, withoutEmptyColumns } from "../..
 import { remarksOf } from "../../output/causes.js";
 import { sayFigure, sayRatio } from "../../output/numbers.js";
 import { tuningNotes, tuningTable } from "../../output/tuning.js";
-import { sayLives } from "../../text/words.js";
+import { sayLives, termsFor } from "../../text/words.js";
 import type { Tuning } from "../../tune/tune.js";
 import type { Tile } from "../engine/jobs.js";
 import { chosenFor, withValues } from "../page/choices.js";
@@ -52,9 +52,11 @@ export function Tiles({ tiles, pinned }: Compared) {
       </ul>
       <p class="note">
         <Said
-          text={[after === "ever" ? "In the long run." : `After ${sayLives(after)}.`, noteOn(answers), ...remarks].join(
-            " ",
-          )}
+          text={[
+            after === "ever" ? "In the long run." : `After ${sayLives(after, termsFor(answers[0]!.population.of))}.`,
+            noteOn(answers),
+            ...remarks,
+          ].join(" ")}
         />
       </p>
     </>

@@ -2,8 +2,8 @@ import { type EditorState, RangeSet, StateEffect, StateField } from "@codemirror
 import { gutter, GutterMarker } from "@codemirror/view";
 import { pointOf } from "../../figures/figure.js";
 import { sayBriefly } from "../../figures/numbers.js";
-import { sayAnswer, sayMethod } from "../../output/numbers.js";
-import { sayLives } from "../../text/words.js";
+import { sayAnswer, sayMethod, sayPopulation } from "../../output/numbers.js";
+import { sayLives, termsFor } from "../../text/words.js";
 import type { Reached } from "../engine/jobs.js";
 
 // The chance of reaching each row and `end`, beside its line.
@@ -25,7 +25,7 @@ class Chance extends GutterMarker {
     box.title = this.found
       .map(
         ({ text, answer }) =>
-          `${text}: reached within ${sayLives(Number(answer.after))} by ${sayAnswer(answer)} of all souls (${sayMethod(answer)})`,
+          `${text}: reached within ${sayLives(Number(answer.after), termsFor(answer.population.of))} by ${sayAnswer(answer)} of ${sayPopulation(answer)} (${sayMethod(answer)})`,
       )
       .join("\n");
     box.style.setProperty("--share", `${100 * (this.found[0]!.answer.value ?? 0)}%`);

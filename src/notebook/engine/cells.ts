@@ -13,7 +13,7 @@ import { remarksOf } from "../../output/causes.js";
 import type { System } from "../../system/system.js";
 import { upTo } from "../../text/lists.js";
 import { grouped } from "../../text/numbers.js";
-import { capital } from "../../text/words.js";
+import { capital, termsOf } from "../../text/words.js";
 import { sweep } from "../../tune/sweep.js";
 import { tune } from "../../tune/tune.js";
 import { type CellOf, MOST } from "../notebook.js";
@@ -32,9 +32,10 @@ function showAnswers(system: System, asked: Question, answers: Answer[], byLife:
   if (statistic === "distribution" ? spreads.length === 0 : !byLife)
     return { figures: [], tiles: [{ label, answer: last }] };
 
+  const { life, lives } = termsOf(system.rules);
   const common = {
     id: "question",
-    title: byLife ? `${printQuestion(asked, false)}, life by life` : question,
+    title: byLife ? `${printQuestion(asked, false)}, ${life} by ${life}` : question,
     subtitle: subtitleOf(system),
     note: noteOn(answers),
   };
@@ -43,13 +44,13 @@ function showAnswers(system: System, asked: Question, answers: Answer[], byLife:
   if (statistic !== "distribution") {
     const unit = statistic === "chance" ? "chance" : "number";
     const series = [{ label: capital(statistic), points: pointsByLife(answers) }];
-    figure = { ...common, kind: "lines", xLabel: "Lives", valueLabel: capital(statistic), unit, series };
+    figure = { ...common, kind: "lines", xLabel: capital(lives), valueLabel: capital(statistic), unit, series };
   } else if (byLife) {
     const series = binsOf(spreads, MOST_BINS.rows).map((bin) => ({
       label: String(bin.x),
       points: spreads.map((spread) => pointIn(spread, bin, spread.after)),
     }));
-    figure = { ...shares, kind: "heat", xLabel: "Lives", seriesLabel: last.label ?? "Value", series };
+    figure = { ...shares, kind: "heat", xLabel: capital(lives), seriesLabel: last.label ?? "Value", series };
   } else {
     const values = last.distribution!.map(({ value }) => value);
     const isWhole = values.every(Number.isInteger);

@@ -1,13 +1,13 @@
 import type { Answer } from "../../answer/answer.js";
 import { odds } from "../../answer/odds.js";
 import type { Figure } from "../../figures/figure.js";
-import { sayX } from "../../figures/layout/axes.js";
 import { ALIVE_COLOR } from "../../figures/palette.js";
 import { settingFigures, variantFigures } from "../../figures/system/effects.js";
 import { endingsFigure, endingsOf } from "../../figures/system/endings.js";
 import { fatesFigure, marksFigure, survivalFigure } from "../../figures/system/fates.js";
 import { recordFigures, stateFigures } from "../../figures/system/main.js";
-import { constantOf } from "../../figures/system/quantities.js";
+import { partyFigures, surveyParty } from "../../figures/system/party.js";
+import { sayConstant } from "../../figures/system/quantities.js";
 import {
   type FigureOptions,
   happens,
@@ -22,7 +22,7 @@ import { wordAnswer } from "../../output/answers.js";
 import { ALIVE } from "../../output/subjects.js";
 import { outlineOf } from "../../system/outline.js";
 import type { System } from "../../system/system.js";
-import { sayLives } from "../../text/words.js";
+import { sayLives, type Terms, termsOf } from "../../text/words.js";
 import type { Part } from "../notebook.js";
 import type { Dice, Shown } from "./jobs.js";
 import { draftsUpTo, type JobContext, yieldToEvents } from "./sharpen.js";
@@ -52,7 +52,8 @@ function isRolled({ alive, fates, marks, states, records }: Survey): boolean {
 
 function piecesOf(system: System, part: Part, lives: number): Piece[] {
   const outline = outlineOf(system);
-  const within = `in ${sayLives(lives)}`;
+  const terms = termsOf(system.rules);
+  const within = `in ${sayLives(lives, terms)}`;
   const surveyed =
     (only: Partial<Subjects>, show: (found: Survey) => Shown): Piece =>
     async (options) => {
@@ -65,22 +66,28 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
     async (options) => {
       const found = await (whole ??= survey(system, options));
       const figures = (await draw(found, options)).filter((figure) => figure !== undefined);
-      const remarks = figures.length > 0 ? [] : [`${sayIdle(found.lives)}: ${subject}.`];
+      const remarks = figures.length > 0 ? [] : [`${sayIdle(found)}: ${subject}.`];
       return { figures, remarks };
     };
   const ifAny = (some: unknown[], piece: Piece) => (some.length > 0 ? [piece] : []);
 
   switch (part) {
     case "fates":
-      return ifAny(
-        outline.fates,
-        surveyed({}, (found) => ({
-          tiles: [{ label: ALIVE, color: ALIVE_COLOR, curve: found.alive }, ...found.fates].map(
-            ({ label, color, curve }) => ({ label, color, answer: curve[lives]! }),
-          ),
-          figures: [survivalFigure(found), ...(found.fates.some(happens) ? [fatesFigure(found)] : [])],
-        })),
-      );
+      return [
+        ...ifAny(
+          outline.fates,
+          surveyed({}, (found) => ({
+            tiles: [{ label: ALIVE, color: ALIVE_COLOR, curve: found.alive }, ...found.fates].map(
+              ({ label, color, curve }) => ({ label, color, answer: curve[lives]! }),
+            ),
+            figures: [survivalFigure(found), ...(found.fates.some(happens) ? [fatesFigure(found)] : [])],
+          })),
+        ),
+        ...ifAny(outline.party ? outline.fates : [], async (options) => {
+          const found = await surveyParty(system, options);
+          return { figures: partyFigures(found), isRolled: anyRolled(Object.values(found.curves).flat()) };
+        }),
+      ];
     case "endings":
       return ifAny(outline.fates, async (options) => ({
         figures: [endingsFigure(system, await endingsOf(system, options))],
@@ -88,11 +95,9 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
     case "states":
       return outline.states.map((state) =>
         surveyed({ states: [state] }, (found) => {
-          const { label, holds } = found.states[0]!;
-          const value = constantOf(found.states[0]!);
-          const said = holds === "truth" && (value === 0 || value === 1) ? String(value === 1) : sayX(value ?? "");
-          const whom = isRolled(found) ? "living soul that was simulated" : "living soul";
-          const remarks = value === undefined ? [] : [`“${label}” stays ${said} for every ${whom}.`];
+          const remarks = [sayConstant(found.states[0]!)]
+            .filter((remark) => remark !== undefined)
+            .map((remark) => `${remark}.`);
           return { figures: stateFigures(found), remarks };
         }),
       );
@@ -113,7 +118,7 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
       return outline.records.map((record) =>
         surveyed({ records: [record] }, (found) => ({
           figures: recordFigures(found),
-          remarks: found.records[0]!.first ? [] : [sayListed(sayUnmade(found.records, lives), [record])],
+          remarks: found.records[0]!.first ? [] : [sayListed(sayUnmade(found.records, found), [record])],
         })),
       );
     case "settings":
@@ -130,17 +135,20 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
         async (options) => {
           const answers = (await odds(system, options)).map(wordAnswer);
           const rows = answers.map((answer) => ({
-            label:
-              (answer.label ?? ALIVE) + (answer.statistic === "mean" ? ", mean" : "") + ASIDES[answer.kind ?? "fate"],
+            label: (answer.label ?? ALIVE) + (answer.statistic === "mean" ? ", mean" : "") + asideOn(answer, terms),
             answer,
           }));
-          return { figures: [], rows, remarks: [`After ${sayLives(lives)}.`], isRolled: anyRolled(answers) };
+          return { figures: [], rows, remarks: [`After ${sayLives(lives, terms)}.`], isRolled: anyRolled(answers) };
         },
       ];
   }
 }
 
-const ASIDES = { fate: "", mark: ", at least once", state: " among the living", record: " in the last life" };
+function asideOn({ kind, population }: Answer, { life }: Terms): string {
+  if (kind === "mark") return ", at least once";
+  if (kind === "record") return ` in the last ${life}`;
+  return population.isLiving ? " among the living" : "";
+}
 
 /** Drafts every piece with few souls, then sharpens those that were simulated. */
 export async function showPart(system: System, part: Part, dice: Dice, context: JobContext<Shown>): Promise<Shown> {

@@ -25,13 +25,13 @@ function check(system: System): RulesInfo {
 }
 
 async function problemsIn(system: System, everyCase: boolean, { options }: JobContext<never>): Promise<Problem[]> {
-  const { findings, cases } = wordLint(await lint(system, { ...options, everyCase }));
-  return findings.map((finding) => ({
+  const found = wordLint(await lint(system, { ...options, everyCase }));
+  return found.findings.map((finding) => ({
     message: finding.message,
     place: finding.place,
     hint: finding.hint,
     severity: finding.severity === "remark" ? "info" : finding.cases.includes("") ? "error" : "warning",
-    details: findingDetails(finding, cases.length),
+    details: findingDetails(finding, found),
   }));
 }
 

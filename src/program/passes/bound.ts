@@ -33,8 +33,12 @@ export function withoutIdleFaults(program: Program, lives: number | "ever"): Pro
 }
 
 /** Gives each value its range within `lives` lives, and drops the branches and faults that the ranges rule out. */
-export function bound(program: Program, lives: number | "ever"): Program<Bounded> {
-  const { values, reached } = analyse(program, lives === "ever" ? MOST : lives);
+export function bound(
+  program: Program,
+  lives: number | "ever",
+  analysis = analyse(program, lives === "ever" ? MOST : lives),
+): Program<Bounded> {
+  const { values, reached } = analysis;
   const { seen, risky } = values;
   const soon = lives === "ever" && risky.size > 0 ? analyse(program, NEAR_LIVES).values.risky : risky;
   const faultOf = (value: Value & { fault: Fault | undefined }) => {
