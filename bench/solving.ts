@@ -3,6 +3,8 @@ import { inNewProcess, inRepository, milliseconds, outputOf, printTable, times }
 
 interface Peer {
   system: string;
+  /** If they are not in a file of that name. */
+  rules?: string;
   question?: string;
   value: number;
   seconds: number;
@@ -24,9 +26,10 @@ function icepool(script: string): Peer[] | undefined {
 
 /** A system's solve is the first in its process. Each includes reading the rules' text. */
 function timeSolve(peer: Peer, fractions: boolean): number {
-  const rules = peer.question
-    ? `readFileSync(${JSON.stringify(inRepository(`bench/${peer.system}.rules`))}, "utf8")`
-    : JSON.stringify(`rebirth: record r = ${peer.system}`);
+  const rules =
+    peer.question && !peer.rules
+      ? `readFileSync(${JSON.stringify(inRepository(`bench/${peer.system}.rules`))}, "utf8")`
+      : JSON.stringify(peer.rules ?? `rebirth: record r = ${peer.system}`);
   const work = `bardo.ask(bardo.fromText(${rules}), ${JSON.stringify(peer.question ?? "distribution(r)")}, { method: "exact", fractions: ${fractions} })`;
   const rounds = Array.from({ length: ROUNDS }, () =>
     inNewProcess<[{ value?: number; distribution?: { value: number; chance: number }[] }]>(
@@ -42,7 +45,7 @@ function timeSolve(peer: Peer, fractions: boolean): number {
 }
 
 export function benchSolving(): void {
-  const peers = ["icepool_peer.py", "icepool_pools.py"].flatMap((script) => icepool(script) ?? []);
+  const peers = ["icepool_peer.py", "icepool_hands.py", "icepool_pools.py"].flatMap((script) => icepool(script) ?? []);
   if (peers.length === 0)
     return console.log("\nSolving was left out: python3 cannot import icepool. Install it, or put it on PYTHONPATH.");
   const rows = peers.map((peer) => {

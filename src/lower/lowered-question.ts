@@ -17,6 +17,8 @@ export interface LoweredQuestion extends Observer {
   /** If every soul counts and the subject is a sum, the variables in it. While they only rise, so does the subject. */
   terms: Variable[] | undefined;
   symmetry: Symmetry;
+  /** In a party without recruits, where a seat that is empty stays so: each seat's `alive`. */
+  living: Variable[];
   about: About;
   population: Population;
 }

@@ -83,7 +83,7 @@ export class QuestionLowering {
     };
   }
 
-  lower(question: Question): Omit<LoweredQuestion, "symmetry"> {
+  lower(question: Question): Omit<LoweredQuestion, "symmetry" | "living"> {
     const { lowering } = this;
     const { given, subject, statistic } = question;
     const isProbe = (key: string) => lowering.slots.has(key);

@@ -29,6 +29,7 @@ export function lowerQuestions({ program, symbols }: Lowered, requests: Question
   const workspace = { ...symbols, variables: [...program.variables], problems: new Problems() };
   const totals = new Totals(workspace.variables);
   const picked = symbols.party && new PickedSeat(symbols.party, workspace.variables);
+  const living = symbols.party?.recruits === false ? symbols.party.seats.map(({ alive }) => alive) : [];
   let ruleReads: Set<Variable> | undefined;
   const isReadByRules = (variable: Variable) => (ruleReads ??= readsOf(program.life)).has(variable);
   const lowerOne = ({ question, horizons, seat }: QuestionRequest): LoweredQuestion => {
@@ -43,7 +44,7 @@ export function lowerQuestions({ program, symbols }: Lowered, requests: Question
     const query = lowering.lower(question);
     const viewed = readsOf(query.view);
     const reads = (variable: Variable) => viewed.has(variable) || isReadByRules(variable);
-    return { ...query, symmetry: symmetryOf(symbols, { ...lowering.sight, reads }) };
+    return { ...query, living, symmetry: symmetryOf(symbols, { ...lowering.sight, reads }) };
   };
   const queries = checked(workspace.problems, () =>
     requests.map((request) => workspace.problems.attempt(() => lowerOne(request))!),

@@ -38,8 +38,7 @@ const groupOfSeat = (group: ChainGroup, program: Program, watched: Variable[], s
 /** Each seat that the group reads, as a group of its own. Nothing unless the members are independent. */
 export function groupsApart(group: ChainGroup): ChainGroup[] | undefined {
   const { program, watched, summed, queries } = group;
-  const living = queries[0]!.symmetry.moot.map(({ alive }) => alive);
-  const programs = seatsApart(program, [...watched, ...summed], living);
+  const programs = seatsApart(program, [...watched, ...summed], queries[0]!.living);
   const bySeat = groupedBy([...watched, ...summed], (variable) => program.variables[variable]!.seat);
   if (!programs || bySeat.size === 0 || bySeat.has(undefined)) return undefined;
   if (bySeat.size === 1) return [groupOfSeat(group, programs[[...bySeat.keys()][0]!]!, [...watched], summed)];
