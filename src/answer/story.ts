@@ -138,13 +138,9 @@ export class Recorder {
       lives: frame[seat.lives]!,
       states: this.statesIn(seat.slots, frame),
     }));
-    const decks = namedOf(rules, "deck").map(({ name }) => {
-      const { variable, deck } = slots.get(name.key)!;
-      return [
-        name.text,
-        frame.subarray(variable, variable + deck!.cards.length).reduce((sum, cards) => sum + cards),
-      ] as const;
-    });
+    const decks = namedOf(rules, "deck").map(
+      ({ name }) => [name.text, frame[slots.get(name.key)!.deck!.size]!] as const,
+    );
     this.lives.push({
       life: this.lives.length,
       events: this.events,

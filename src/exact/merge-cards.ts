@@ -1,4 +1,4 @@
-import { constant, set } from "../program/build.js";
+import { constant, set, ZERO } from "../program/build.js";
 import { assignedOnce } from "../program/passes/hoist.js";
 import { joinedRanges } from "../program/passes/ranges.js";
 import type { Program, Step, StepOf, Value, Variable, VariableInfo } from "../program/program.js";
@@ -78,7 +78,7 @@ class Traits {
 /** Rows of a switch that do nothing are one row, and what a deck's own steps read is of no account. */
 function usesOfCards(steps: Step[], variables: readonly VariableInfo[]): Step[] {
   return rewrite(steps, (step) => {
-    if (step.do === "set" && variables[step.variable]!.stock) return [];
+    if (step.do === "set" && variables[step.variable]!.stock) return [set(step.variable, ZERO)];
     if (step.do !== "switch") return [step];
     const idle = joinedRanges(step.cases.flatMap(({ ranges, body }) => (body.length === 0 ? ranges : [])));
     return [{ ...step, cases: [...step.cases.filter(({ body }) => body.length > 0), { ranges: idle, body: [] }] }];
@@ -96,11 +96,17 @@ export function likeCards(steps: Step[], variables: readonly VariableInfo[]): Ma
     for (const card of step.cards)
       traits.add(card, `band ${thresholds?.filter((edge) => edge <= card).length ?? card}`);
   });
+  // Only neighbours are merged, so that the least or the greatest of some cards is still of the right kind.
+  const cards = [...new Set(variables.flatMap(({ stock }) => stock?.card ?? []))].toSorted((a, b) => a - b);
+  const runOf = new Map<number, number>();
+  cards.forEach((card, at) =>
+    runOf.set(card, at > 0 && traits.of(card) === traits.of(cards[at - 1]!) ? runOf.get(cards[at - 1]!)! : at),
+  );
   const first = new Map<string, Variable>();
   const like = new Map<Variable, Variable>();
   variables.forEach(({ stock }, variable) => {
     if (!stock) return;
-    const key = `${stock.deck} ${traits.of(stock.card)}`;
+    const key = `${stock.deck} ${runOf.get(stock.card)}`;
     if (!first.has(key)) first.set(key, variable);
     like.set(variable, first.get(key)!);
   });

@@ -57,6 +57,7 @@ function parseBound(cursor: Cursor): Expression {
   const zeros = cursor.take(/000?(?!\d)/y);
   if (zeros) return { kind: "number", value: 10 ** zeros.length, place: cursor.since(from) };
   const negative = cursor.take(MINUS);
+  if (!negative) cursor.take(/\+(?=\d)/y);
   if (!cursor.sees(/[\d(\p{L}_]/uy)) cursor.expected("a row's range", EXAMPLES);
   const value = cursor.sees(/[\d(]/y) ? parseAmount(cursor) : parseWord(cursor);
   if (!negative) return value;

@@ -177,7 +177,10 @@ class Resolver {
 
   private callee(name: Name, scope: Scope): void {
     if (this.rules.names.has(name.key) || BUILT_IN.includes(name.key)) return;
-    if (name.key !== "total") this.unknown(name, scope, BUILT_IN);
+    const statement = { shuffle: "shuffle cards", recruit: "recruit", break: "break" }[name.key];
+    if (typeof statement === "string")
+      this.problems.add(`\`${name.text}\` takes no brackets.`, name.place, `Write \`${statement}\`.`);
+    else if (name.key !== "total") this.unknown(name, scope, BUILT_IN);
     else if (this.within === "rules")
       this.problems.add("Only a question can use `total`.", name.place, "Keep a running count in `state`.");
   }

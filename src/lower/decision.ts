@@ -3,7 +3,7 @@ import { type Expression, namedOf, type Option as Written, type StatementOf } fr
 import { binary, not, ONE, pick, read, set, truth, when, ZERO } from "../program/build.js";
 import { overflowAt } from "../program/dice.js";
 import { isAnyOpen, standIn } from "../program/options.js";
-import { LIVES, type Option, type Step, type Variable } from "../program/program.js";
+import { LIVES, type Option, type Step, type Value, type Variable } from "../program/program.js";
 import { canFault, eachStep, rollsDice, substitute, writesOf } from "../program/walk.js";
 import { upTo } from "../text/lists.js";
 import { withoutEffects } from "./effects.js";
@@ -11,7 +11,8 @@ import { lowerExpression, lowerNumber } from "./expression.js";
 import { either, fit, needNumber } from "./kinds.js";
 import { type Lowering, UNKNOWN } from "./lowering.js";
 import { make, setKind, slotToMake } from "./marks.js";
-import { isCounted } from "./pool-variables.js";
+import { sumIn } from "./pool.js";
+import { isCounted, poolIn } from "./pool-variables.js";
 import { type DecisionSite, type Kind, NUMBER, type Slot, TRUTH } from "./symbols.js";
 
 /** The options, and the kind that they share. */
@@ -51,7 +52,7 @@ function lowerOptions(lowering: Lowering, { options }: StatementOf<"choose">): {
   return { options: lowered, kind };
 }
 
-/** Each variable of a slot, as it would be typed. */
+/** What a rule of thumb may read of a slot, as it would be typed. */
 function readingsOf({ choices }: Lowering, slot: Slot): DecisionSite["scope"] {
   const { declared, variable, kind, length, fixed, pool, deck } = slot;
   const { text } = declared;
@@ -60,11 +61,17 @@ function readingsOf({ choices }: Lowering, slot: Slot): DecisionSite["scope"] {
     value: read(item),
     kind: NUMBER,
   });
-  if (deck) return deck.cards.map((card, at) => counted(kind.is === "choice" ? choices[card]! : card, variable + at));
+  const asked = (word: string, value: Value) => ({ text: `${word}(${text})`, value, kind: NUMBER });
+  if (deck)
+    return [
+      asked("count", read(deck.size)),
+      ...deck.cards.map((card, at) => counted(kind.is === "choice" ? choices[card]! : card, variable + at)),
+    ];
   if (pool) {
     const { shape, items } = pool;
-    if (isCounted(shape)) return shape.faces.map((face, at) => counted(face, items[at]!));
-    return items.slice(0, 1).map((item) => ({ text: `max(${text})`, value: read(item), kind: NUMBER }));
+    const total = asked("sum", sumIn(poolIn(pool), declared.place));
+    if (isCounted(shape)) return [total, ...shape.faces.map((face, at) => counted(face, items[at]!))];
+    return [total, ...items.slice(0, 1).map((item) => asked("max", read(item)))];
   }
   if (length === undefined) return [{ text, value: fixed ?? read(variable), kind }];
   return upTo(length).map((item) => ({ text: `${text}[${item + 1}]`, value: read(variable + item), kind }));

@@ -1,3 +1,4 @@
+import { sumSimple } from "simple-statistics";
 import { type Place, refuse, suggestOneOf, textAt } from "../language/diagnostic.js";
 import { LIMITS } from "../language/limits.js";
 import {
@@ -12,12 +13,12 @@ import {
 } from "../language/syntax.js";
 import {
   binary,
-  combine,
   constant,
   fail,
   isConstant,
   not,
   numberIn,
+  ONE,
   read,
   set,
   switchOn,
@@ -78,7 +79,7 @@ export function setUpDeck(lowering: Lowering, deck: NamedOf<"deck">): Slot {
   if (stock.size === 0) stock.set(0, 0);
   const cards = [...stock.keys()].toSorted((a, b) => b - a);
   const counts = cards.map((card) => stock.get(card)!);
-  const size = counts.reduce((sum, count) => sum + count);
+  const size = sumSimple(counts);
   if (size > LIMITS.cards)
     lowering.problems.add(
       `\`${name.text}\` has ${grouped(size)} cards; the limit is ${grouped(LIMITS.cards)}.`,
@@ -88,13 +89,23 @@ export function setUpDeck(lowering: Lowering, deck: NamedOf<"deck">): Slot {
   const variable = lowering.variables.length;
   for (const card of cards)
     lowering.variables.push({ name: name.text, origin: "deck", stock: { deck: variable, card } });
-  const slot = { declared: name, variable, kind: lowering.choicesOf(deck) ?? NUMBER, deck: { cards, counts } };
+  const slot = {
+    declared: name,
+    variable,
+    kind: lowering.choicesOf(deck) ?? NUMBER,
+    deck: { cards, counts, size: lowering.fresh(name.text, "deck") },
+  };
   refill(lowering, slot);
   return slot;
 }
 
-const refill = (lowering: Lowering, { variable, deck }: Slot) =>
-  lowering.emitAll(deck!.counts.map((count, kind) => set(variable + kind, constant(count))));
+function refill(lowering: Lowering, { variable, deck }: Slot): void {
+  const { counts, size } = deck!;
+  lowering.emitAll([
+    ...counts.map((count, kind) => set(variable + kind, constant(count))),
+    set(size, constant(sumSimple(counts))),
+  ]);
+}
 
 function deckNamed(lowering: Lowering, name: Name | undefined, place: Place): Slot {
   if (name && lowering.rules.names.get(name.key)?.kind === "deck") return slotOf(lowering, name);
@@ -123,11 +134,11 @@ export function lowerShuffle(lowering: Lowering, { name, place }: StatementOf<"s
   lowering.tell({ kind: "shuffle", place, deck: name.text });
 }
 
-/** Changes the number of each kind of card by `amounts`. */
-function change(lowering: Lowering, { variable }: Slot, op: "add" | "sub", amounts: Value[]): void {
+/** Changes the number of each kind of card by `amounts`, which come to `total`. */
+function change(lowering: Lowering, { variable, deck }: Slot, op: "add" | "sub", amounts: Value[], total = ONE): void {
   const changed = (amount: Value, kind: number) =>
     isConstant(amount, 0) ? [] : [set(variable + kind, binary("max", ZERO, binary(op, read(variable + kind), amount)))];
-  lowering.emitAll(amounts.flatMap(changed));
+  lowering.emitAll([set(deck!.size, binary(op, read(deck!.size), total)), ...amounts.flatMap(changed)]);
 }
 
 const isEach = ({ deck }: Slot, card: () => Value) => deck!.cards.map((kind) => binary("eq", card(), constant(kind)));
@@ -139,7 +150,7 @@ export function lowerDraw(lowering: Lowering, call: ExpressionOf<"call">): Typed
   const slot = deckIn(lowering, call);
   const { cards } = slot.deck!;
   const name = slot.declared.text;
-  const left = () => combine("add", stockOf(slot));
+  const left = () => read(slot.deck!.size);
   const hint = `Test \`count(${name})\` first, or \`shuffle ${name}\` when it runs low.`;
   if (!values[1]) {
     lowering.failIf(not(left()), { place, message: `\`${name}\` has no card left to draw.`, hint });
@@ -166,7 +177,7 @@ export function lowerDraw(lowering: Lowering, call: ExpressionOf<"call">): Typed
   lowering.failIf(binary("lt", left(), count), { place, message, hint }, count, left());
   const counts = cards.map(() => lowering.fresh());
   lowering.emit({ do: "deal", counts, faces: cards, from: { count, stock: stockOf(slot) }, place });
-  change(lowering, slot, "sub", counts.map(read));
+  change(lowering, slot, "sub", counts.map(read), count);
   const hand = countedPool(cards, counts.map(read), numberIn(count) ?? LIMITS.cards, count);
   tellPool(lowering, hand, textAt(place), place);
   return asPool(hand);
@@ -194,7 +205,7 @@ export function lowerPut(lowering: Lowering, call: ExpressionOf<"call">): void {
       const checks = check(face);
       if (checks.length > 0) lowering.emitAll(when(count, checks));
     }
-    change(lowering, slot, "add", countsIn(typed.pool, cards));
+    change(lowering, slot, "add", countsIn(typed.pool, cards), typed.pool.size);
     tellPool(lowering, typed.pool, textAt(place), place);
   } else {
     const card = lowering.share(fit(lowering, typed, slot.kind, deck, values[1]!.place));
@@ -203,7 +214,7 @@ export function lowerPut(lowering: Lowering, call: ExpressionOf<"call">): void {
     lowering.tell({ kind: "put", place, deck, isChoice }, card());
   }
   const message = `\`${deck}\` would hold more than the limit of ${grouped(LIMITS.cards)} cards.`;
-  lowering.failIf(binary("lt", constant(LIMITS.cards), combine("add", stockOf(slot))), { place, message });
+  lowering.failIf(binary("lt", constant(LIMITS.cards), read(slot.deck!.size)), { place, message });
 }
 
 const runsOf = (cards: number[]) => joinedRanges(cards.map((card) => [card, card]));

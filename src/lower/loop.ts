@@ -3,7 +3,7 @@ import { LIMITS } from "../language/limits.js";
 import type { StatementOf } from "../language/syntax.js";
 import { binary, constant, isConstant, ONE, pick, read, set, ZERO } from "../program/build.js";
 import { overflowAt } from "../program/dice.js";
-import type { Step, Value, Variable } from "../program/program.js";
+import type { Step, Value } from "../program/program.js";
 import { blockIfLeft, sizeOf, writesOf } from "../program/walk.js";
 import { upTo } from "../text/lists.js";
 import { grouped } from "../text/numbers.js";
@@ -31,8 +31,8 @@ interface Turns {
   place: Place;
   /** Declares what a turn with this number reads, and gives the counter if that is it. */
   open: (number: Value) => Slot | undefined;
-  /** Is shown the first turn of a fixed loop, and the first variable that was made for it. */
-  inspect?: (turn: Step[], firstNew: Variable) => void;
+  /** For a fixed loop: is given what writes out any of its turns, counting from 0. */
+  inspect?: (turnAt: (index: number) => Step[]) => void;
 }
 
 function lowerTurns(lowering: Lowering, { from, times, place, open, inspect }: Turns, lowerBody: LowerBody): void {
@@ -50,9 +50,8 @@ function lowerTurns(lowering: Lowering, { from, times, place, open, inspect }: T
   if (times.op === "const" && from.op === "const" && isSteady && times.value * body.length <= UNROLLED_SIZE) {
     // With its counter known a turn can be far smaller, since a list's index then picks one item.
     const turnAt = (index: number) => lowerTurn(constant(from.value + index))[0];
-    const firstNew = lowering.variables.length;
     const first = times.value > 0 ? turnAt(0) : [];
-    inspect?.(first, firstNew);
+    inspect?.(turnAt);
     if (times.value * (1 + sizeOf(first)) <= UNROLLED_SIZE)
       return lowering.emitAll(
         blockIfLeft(
@@ -90,9 +89,15 @@ export function lowerCountedLoop(
   const index =
     isConstant(from, 1) && to.op === "const" ? { length: to.value, loose: 1, lists: new Set<Slot>() } : undefined;
   const open = (number: Value) => Object.assign(declare(lowering, statement.name, asNumber(number)), { index });
-  const inspect = (turn: Step[], firstNew: Variable) => {
-    if (index?.lists.size && commutes(withUsualPlay(lowering, turn), sideBySide([...index.lists]), firstNew))
-      index.loose--;
+  // An item that the body names by its number is the turn's own in one turn only, so two turns are looked at.
+  const inspect = (turnAt: (turn: number) => Step[]) => {
+    const isFree = (turn: number) => {
+      const firstNew = lowering.variables.length;
+      const steps = withUsualPlay(lowering, turnAt(turn));
+      const items = sideBySide([...index!.lists]);
+      return commutes(steps, [items[turn]!, ...items.toSpliced(turn, 1)], firstNew);
+    };
+    if (index?.lists.size && isFree(0) && isFree(index.length - 1)) index.loose--;
   };
   lowerTurns(lowering, { from, times, place, open, inspect }, lowerBody);
 }

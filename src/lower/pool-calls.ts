@@ -1,7 +1,7 @@
 import { refuse, textAt } from "../language/diagnostic.js";
 import { LIMITS } from "../language/limits.js";
 import type { ComparisonOperator, Expression, ExpressionOf, Operator } from "../language/syntax.js";
-import { combine, constant, ONE, ZERO } from "../program/build.js";
+import { constant, ONE, read, ZERO } from "../program/build.js";
 import type { Value } from "../program/program.js";
 import {
   compared,
@@ -103,7 +103,7 @@ function lowerMatching(lowering: Lowering, call: ExpressionOf<"call">, isRanked:
 
 function lowerCount(lowering: Lowering, call: ExpressionOf<"call">): Value {
   const slot = listOrDeck(lowering, call.values[0]!);
-  if (slot) return slot.deck ? combine("add", stockOf(slot)) : constant(slot.length!);
+  if (slot) return slot.deck ? read(slot.deck.size) : constant(slot.length!);
   return (lowerMatching(lowering, call, false) ?? lowerPool(lowering, call.values[0]!)).size;
 }
 

@@ -54,8 +54,8 @@ export interface Slot {
   pool?: PoolVariables;
   /** For a local. */
   index?: EvenIndex | undefined;
-  /** For a deck: its kinds of card, falling, and how many it is declared with. Those left are the variables from `variable` on. */
-  deck?: { cards: number[]; counts: number[] };
+  /** For a deck: its kinds of card, falling, and how many it is declared with. Those left are the variables from `variable` on, and `size` is their sum. */
+  deck?: { cards: number[]; counts: number[]; size: Variable };
   /** For a member's mark or record: its sum over the lives in this adventure, and what was made outside any life. */
   inLives?: Variable;
   outsideLives?: Variable;

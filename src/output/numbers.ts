@@ -135,7 +135,9 @@ export function sayCountedAt(answer: Answer, when: string): string {
   const { population, share, souls } = answer;
   if (countsEveryone(population)) return sayPopulation(answer);
   const error = souls ? Math.sqrt((share * (1 - share)) / souls) * 2 : 0;
-  return `${sayPopulation(answer)} (${sayPercent(share, error)} of all${when})`;
+  // Those that outlive a simulated `ever` are not counted, though they might have been.
+  const isOpen = [answer.cause, ...(answer.caveats ?? [])].some((remark) => remark?.code === "outlived");
+  return `${sayPopulation(answer)} (${isOpen ? "at least " : ""}${sayPercent(share, error)} of all${when})`;
 }
 
 /** "exact", "simulated, 1,000,000 souls, seed 1". */

@@ -70,6 +70,50 @@ test("kinds of card that nothing tells apart are one kind", async () => {
   expect(await fractionsOf(tarot, "mean(lives) ever", "mean(total(card_4)) ever")).toEqual(["23/2", "1/2"]);
 });
 
+test("kinds of card that only look alike are kept apart", async () => {
+  const wheel = [
+    "deck trumps:",
+    "  doom: 1",
+    "  wheel: 1",
+    "  blank: 8",
+    "fate dead",
+    "rebirth:",
+    "  on draw(trumps):",
+    "    doom: end dead",
+    "    wheel: shuffle trumps",
+    "    blank: pass",
+  ];
+  // The first of the two comes at 11/3 on average, and half the time all begins again.
+  expect(await fractionsOf(wheel, "mean(lives) ever")).toEqual(["22/3"]);
+  const lower = ["deck cards:", "  1-6: 1", "rebirth: put(cards, min(draw(cards), draw(cards)))"];
+  // The 3 is lost if it is drawn with the 1 or the 2.
+  expect(await fractionsOf(lower, "chance(count(cards == 3) == 0)")).toEqual(["2/15"]);
+});
+
+test("a list is not sorted if its loop also changes one item by number", async () => {
+  const blood = [
+    "state blood[3] = d4",
+    "rebirth:",
+    "  for i in 1..3:",
+    "    if blood[i] < blood[1]:",
+    "      blood[i] += 1",
+    "      blood[1] -= 1",
+  ];
+  expect(await fractionsOf(blood, "mean(blood[1])")).toEqual(["59/32"]);
+});
+
+test("a draw that a test of the count guards is proved safe", async () => {
+  const rules = rulesOf(
+    "deck cards:",
+    "  -2, +1, 2-60: 3",
+    "state score = 0",
+    "rebirth:",
+    "  if count(cards) < 3: shuffle cards",
+    "  score = max(draw(cards, 2)) + draw(cards)",
+  );
+  expect((await lint(rules)).findings.map(({ kind }) => kind)).toEqual(["endless"]);
+});
+
 test("the items of a list that the rules treat alike are sorted", async () => {
   // Twelve items of 0 to 3 make 455 states in order, and 16 million out of it. Each is hit 1 time in 12.
   const wounds = ["state wounds[12] = 0", "rebirth:", "  let part = d12", "  wounds[part] = min(3, wounds[part] + 1)"];
@@ -125,6 +169,7 @@ test.each([
   [[...DECK, "rebirth: put(cards, 3)"], /^3:10 `cards` has no card 3/],
   [[...DECK, "rebirth: cards = 1"], /^3:10 .*`draw`, `put` and `shuffle`/],
   [[...DECK, "rebirth: record r = cards"], /^3:21 `cards` is a deck/],
+  [[...DECK, "rebirth: shuffle(cards)"], /^3:10 `shuffle` takes no brackets/],
   [["state n = 1", "rebirth: shuffle n"], /^2:18 `n` is not a deck/],
   [["deck cards:", "  joker: 2", "  1-13: 4", "rebirth: pass"], /^3:3 .*all names, or all numbers/],
   [["deck cards:", "  1-3: 2", "  3: 1", "rebirth: pass"], /^3:3 The card 3 is listed twice/],

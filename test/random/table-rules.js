@@ -102,12 +102,30 @@ class Writer extends ValueWriter {
         if (card && card < 3) p.game.deck.push(card);
       });
     };
+    const reshuffled = () => {
+      this.diceLeft--;
+      const rows = { lines: ["on draw(cards):", "  1-2: pass", "  3: shuffle cards", "  4-5: pass"] };
+      return under(
+        "if count(cards):",
+        rows,
+        (p) => p.game.deck.length > 0 && drawCard(p) === 3 && (p.game.deck = [...CARDS]),
+      );
+    };
+    const lesser = () => {
+      this.diceLeft -= 2;
+      return line(
+        "if count(cards) >= 2: put(cards, min(draw(cards), draw(cards)))",
+        (p) => p.game.deck.length >= 2 && p.game.deck.push(Math.min(drawCard(p), drawCard(p))),
+      );
+    };
     const card = this.one([1, 4, 5 + this.slack]);
     const hand = { lines: [`let ${name} = draw(cards, 2)`, `put(cards, only(${name} >= 2))`] };
     return this.either(
       () => this.sometimes(scope, "shuffle cards", (p) => (p.game.deck = [...CARDS])),
       () => this.sometimes(scope, `put(cards, ${card})`, (p) => p.game.deck.push(card > 5 ? fault() : card)),
       this.diceLeft > 0 && returned,
+      this.diceLeft > 0 && reshuffled,
+      this.diceLeft > 1 && lesser,
       this.diceLeft > 1 &&
         (() => {
           this.diceLeft -= 2;
@@ -128,15 +146,20 @@ class Writer extends ValueWriter {
       () => this.number(1),
     );
     const item = `list[${i}]`;
-    const twist = this.below(3) === 0 ? this.one(["index", "running", "break", "last"]) : "";
+    const twist = this.below(3) === 0 ? this.one(["index", "running", "break", "last", "first"]) : "";
     const gain = { index: i, running: "sum(list) mod 2" }[twist] ?? amount.text;
-    const extra = { break: [`if ${item} == 2: break`], last: [`t = ${item}`] }[twist] ?? [`t += ${item} > 2`];
+    const extra = {
+      break: [`if ${item} == 2: break`],
+      last: [`t = ${item}`],
+      first: [`list[1] = (list[1] + ${item}) mod 3`],
+    }[twist] ?? [`t += ${item} > 2`];
     const body = { lines: [`${item} = (${item} + ${gain}) mod 4`, ...extra] };
     const turn = (p, at) => {
       const { list } = p.game;
       const added = { index: at, running: (list[0] + list[1] + list[2]) % 2 }[twist] ?? amount.play(p);
       list[at - 1] = (((list[at - 1] + added) % 4) + 4) % 4;
       if (twist === "last") p.game.t = list[at - 1];
+      else if (twist === "first") list[0] = (list[0] + list[at - 1]) % 3;
       else if (twist !== "break") p.game.t += Number(list[at - 1] > 2);
     };
     if (this.below(2) && this.diceLeft-- > 0) {

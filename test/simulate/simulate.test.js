@@ -9,9 +9,25 @@ test("another seed gives other counts", async () => {
   expect(one.lives).not.toEqual(two.lives);
 });
 
+/** A seat can be filled again, so the living are not the seats less the fates. */
+function expectPartiesAccountedFor({ lives, seats, rebirths }, parties) {
+  expect(lives[0].rolled).toBe(parties);
+  lives.forEach(({ rolled, alive, states }, index) => {
+    const goingOn = lives[index + 1]?.rolled;
+    expect(alive).toBeLessThanOrEqual(seats * rolled);
+    if (goingOn !== undefined) expect(alive).toBeGreaterThanOrEqual(goingOn);
+    for (const histogram of Object.values(states)) expect([alive, rolled]).toContain(sum(histogram));
+  });
+  expect(rebirths).toBe(sum(lives.map(({ rolled }) => rolled)));
+}
+
 test.each([1, 3, 7, 9, 1023, 1025, 8191, 8193, 20_001])("all of %i souls are accounted for", async (souls) => {
   for (const name of [...BUNDLED, ...EXAMPLES]) {
     const tally = await simulate(name, { souls, lives: 4, threads: 1 });
+    if (tally.seats) {
+      expectPartiesAccountedFor(tally, souls);
+      continue;
+    }
     let alive = souls;
     for (const life of tally.lives) {
       expect(life.rolled).toBe(alive);

@@ -1,6 +1,10 @@
 import type { DecisionSite, Kind, Symbols } from "../../lower/symbols.js";
+import { read } from "../../program/build.js";
+import { type Evaluator, evaluator } from "../../program/evaluate.js";
+import { holdsZero } from "../../program/passes/ranges.js";
 import type { Value } from "../../program/program.js";
-import { type Process, type Stop } from "../process.js";
+import { replaceReads, somePart } from "../../program/walk.js";
+import type { Process, Stop } from "../process.js";
 import type { Solution } from "../solution.js";
 
 /** What a rule of thumb can say to do. `allBut` takes what a feature has above `level`, and `upTo` what it lacks of it. */
@@ -20,8 +24,8 @@ export class Decision {
   /** The names in scope whose values every one of its states holds. */
   readonly features: Feature[];
   readonly site: DecisionSite;
-  /** For each of its stops, where each feature is: a place among the stop's keys, or a fixed number. */
-  private readonly sources = new Map<Stop, ({ item: number } | { fixed: number })[]>();
+  /** For each of its stops, each feature as a function of the stop's keys. */
+  private readonly sources = new Map<Stop, Evaluator[]>();
 
   constructor(
     private readonly process: Process,
@@ -31,13 +35,16 @@ export class Decision {
     const siteOf = (stop: Stop) => symbols.decisions.get(stop.point!.decision!.id)!;
     const sourceOf = (stop: Stop, text: string) => {
       const value: Value | undefined = siteOf(stop).scope.find((name) => name.text === text)?.value;
-      if (value?.op === "const") return { fixed: value.value };
-      const item = value?.op === "read" ? stop.keys.indexOf(value.variable) : -1;
-      if (item < 0) return undefined;
-      // A record that is 0 may not have been made yet, and to read it then is an error.
-      const [low, high] = stop.states.rangeOf(item);
-      const isRecord = process.objective.whole.variables[stop.keys[item]!]!.origin === "record";
-      return isRecord && low <= 0 && high >= 0 ? undefined : { item };
+      const isUnknown = (part: Value) => {
+        if (part.op !== "read") return false;
+        const item = stop.keys.indexOf(part.variable);
+        if (item < 0) return true;
+        // A record that is 0 may not have been made yet, and to read it then is an error.
+        const isRecord = process.objective.whole.variables[part.variable]!.origin === "record";
+        return isRecord && holdsZero(stop.states.rangeOf(item));
+      };
+      if (!value || somePart(value, isUnknown)) return undefined;
+      return evaluator(replaceReads(value, (variable) => read(stop.keys.indexOf(variable))));
     };
     this.site = siteOf(stops[0]!);
     this.features = this.site.scope.filter(({ text }) => stops.every((stop) => sourceOf(stop, text)));
@@ -52,10 +59,8 @@ export class Decision {
 
   featuresAt(state: number): number[] {
     const stop = this.process.stops[this.process.stopOf[state]!]!;
-    const at = this.process.rowOf[state]! * stop.keys.length;
-    return this.sources
-      .get(stop)!
-      .map((source) => ("fixed" in source ? source.fixed : stop.states.data[at + source.item]!));
+    const keys = stop.states.get(this.process.rowOf[state]!);
+    return this.sources.get(stop)!.map((source) => source(keys));
   }
 
   /** The move that an action comes to, with a stand-in if it is not open. */

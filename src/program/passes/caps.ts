@@ -1,4 +1,4 @@
-import { MOST } from "../../language/limits.js";
+import { LIMITS, MOST } from "../../language/limits.js";
 import { binary, constant, read, set } from "../build.js";
 import { type Bounded, LIVES, type Program, type Step, type Value, type Variable } from "../program.js";
 import { assigns, eachStep, operandsOf, rewrite, somePart, valuesOf } from "../walk.js";
@@ -11,7 +11,9 @@ function isGrowth(value: Value, variable: Variable): boolean {
   if (value.op !== "add" || (value.fault && !value.fault.isRemote)) return false;
   const amount = isRead(value.a, variable) ? value.b : isRead(value.b, variable) ? value.a : undefined;
   if (!amount || somePart(amount, (part) => isRead(part, variable))) return false;
-  return "range" in amount && (amount as Value<Bounded>).range[0] >= 0;
+  if (!("range" in amount)) return false;
+  const [least, most] = (amount as Value<Bounded>).range;
+  return least >= 0 && (!value.fault || most * LIMITS.lives <= MOST);
 }
 
 /** The variables that some step adds to. */
