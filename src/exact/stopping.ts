@@ -5,8 +5,9 @@ import { analyse, LIFETIME, type LoopRanges, type Premises, RangeAnalysis } from
 import type { Path } from "../program/passes/range-env.js";
 import { withoutLimits } from "../program/passes/ranges.js";
 import { membersOf, Slicer } from "../program/passes/slice.js";
-import { LIVES, type Program, type Step, type Value, type Variable } from "../program/program.js";
-import { assigns, eachStep, rewrite, stepsOf, substitute, writesOf } from "../program/walk.js";
+import { LIVES, type Program, type Step, type Value, type Variable, type VariableInfo } from "../program/program.js";
+import { assigns, eachStep, readsOf, rewrite, somePart, stepsOf, substitute, writesOf } from "../program/walk.js";
+import { turnsAmongFew } from "./few-states.js";
 import { casesOf, coarsened, type RollCase, singleRolls } from "./roll-cases.js";
 
 // Proves how soon a loop stops, or a soul ends, by an exponential supermartingale (as in Chatterjee, Fu, Novotný and
@@ -25,6 +26,7 @@ const TILTS = Array.from({ length: 27 }, (_, index) => 2 ** (index - 20));
 const FUEL = { loop: 60_000, program: 300_000 };
 /** Variables that are tried as x. */
 const MOST_MEASURES = 8;
+const MOST_SPLITS = 2;
 
 /** `value - variable`, in a form in which the variable cancels where it can. */
 function changeIn(value: Value, variable: Variable): Value {
@@ -45,6 +47,14 @@ interface Measure {
   change: Variable;
 }
 
+/** The variables in the tests that lead straight out, which are the likeliest measures. */
+function testedOnWaysOut(steps: Step[]): Set<Variable> {
+  const ways: Step[] = [];
+  const isWayOut = (last: Step | undefined) => last?.do === "leave" || last?.do === "end";
+  eachStep(steps, (step) => step.do === "if" && isWayOut(step.yes.at(-1)) && ways.push({ ...step, yes: [], no: [] }));
+  return readsOf(ways);
+}
+
 function withChanges(body: Step[], measures: Measure[]): Step[] {
   const counting = rewrite(body, (step) => {
     const measure = assigns(step) && measures.find(({ variable }) => variable === step.variable);
@@ -56,6 +66,25 @@ function withChanges(body: Step[], measures: Measure[]): Step[] {
       : [add(read(variable), "sub"), step, add(read(variable))];
   });
   return [...measures.map(({ change }) => set(change, ZERO)), ...counting];
+}
+
+/**
+ * One turn and then the test that opens the next. A branch on what that test reads is followed to the end apart from its other
+ * side (trace partitioning), so that `if foe > 0: health -= d6` counts in every turn after which the fight goes on.
+ */
+function upToNextTest(turn: Step[]): Step[] {
+  const opening = turn.find((step) => step.do !== "set" || step.value.op !== "const");
+  if (opening?.do !== "if" || opening.no.length > 0 || opening.yes[0]?.do !== "leave") return turn;
+  const tested = readsOf([opening]);
+  const isOnTested = (test: Value) => somePart(test, (part) => part.op === "read" && tested.has(part.variable));
+  let splits = 0;
+  return turn.reduceRight(
+    (rest: Step[], step) =>
+      step.do === "if" && step !== opening && isOnTested(step.test) && splits++ < MOST_SPLITS
+        ? [{ ...step, yes: [...step.yes, ...rest], no: [...step.no, ...rest] }]
+        : [step, ...rest],
+    [opening],
+  );
 }
 
 /** The turns after which e^(θ room) ρ^t is below the doubt allowed, for the best θ. */
@@ -73,24 +102,29 @@ function turnsFor(room: number, cases: { chance: number; rise: number }[], tilts
 class Prover {
   private fuel = FUEL.program;
 
-  constructor(private readonly firstFreeVariable: Variable) {}
+  constructor(private readonly variables: readonly VariableInfo[]) {}
 
   /** The most turns of a loop, or `Infinity` if no limit can be proved. */
   mostTurns(whole: Step[], ranges: LoopRanges, turnsOf?: Premises["turnsOf"]): number {
     const { steps, live } = new Slicer().sliceTurn(whole);
+    const listed = turnsAmongFew(steps, membersOf(live), ranges.head, this.variables, LOG_DOUBT);
+    if (listed < LIMITS.loopTurns) return listed + 1;
     const written = writesOf(steps);
+    const tested = testedOnWaysOut(steps);
     const measures = membersOf(live)
       .filter((variable) => written.has(variable) && ranges.entry.get(variable))
+      .toSorted((a, b) => Number(tested.has(b)) - Number(tested.has(a)))
       .slice(0, MOST_MEASURES)
-      .map((variable, index) => ({ variable, change: this.firstFreeVariable + index }));
+      .map((variable, index) => ({ variable, change: this.variables.length + index }));
     const single = this.prove(steps, measures, ranges, turnsOf);
-    if (single < Infinity) return single + 1;
+    if (single < Infinity) return single + 2;
     // An exploding die is rolled at the end of one turn and tested in the next, so two turns may show what one does not.
-    return 2 * this.prove([...steps, ...substitute(steps)], measures, ranges, turnsOf) + 2;
+    return 2 * this.prove([...steps, ...substitute(steps)], measures, ranges, turnsOf) + 3;
   }
 
   private prove(steps: Step[], measures: Measure[], { entry, head }: LoopRanges, turnsOf: Premises["turnsOf"]): number {
-    const body = withChanges(steps, measures);
+    const counting = withChanges(steps, measures);
+    const body = upToNextTest(counting);
     const lastFuel = Math.max(0, this.fuel - FUEL.loop);
     const turn = (rolls: RollCase["rolls"]): Path => {
       const analysis = new RangeAnalysis({ turnsOf, rolls });
@@ -101,7 +135,7 @@ class Prover {
     const anyTail = turn(new Map());
     if (!anyTail) return 1;
 
-    const rolls = singleRolls(body);
+    const rolls = singleRolls(counting);
     const splits = [rolls, rolls.map(coarsened)].flatMap((all) =>
       Array.from({ length: Math.max(1, all.length) }, (_, first) => all.slice(first)),
     );
@@ -151,7 +185,7 @@ function openLoopsOf(program: Program): Map<number, Step[]> {
 /** Limits that a soul passes only with a chance below 1e-60. They also hold for `expandDice(program)`, and its loops. */
 export function stoppingTimes(program: Program, lives: number | "ever"): StoppingTimes {
   const expanded = expandDice(program);
-  const prover = new Prover(expanded.variables.length);
+  const prover = new Prover(expanded.variables);
   // Modified dice are left whole where they can be, since they are then one roll with known odds.
   const written = openLoopsOf(program);
   const turns = new Map<number, number>();

@@ -1,8 +1,10 @@
 import { availableParallelism } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import type { Piscina } from "piscina";
 import type { WorkerPool } from "../answer/jobs.js";
 import { BardoError } from "../language/diagnostic.js";
 import { needWhole } from "../answer/options.js";
+import { hasRelaxedSimd } from "../simulate/relaxed.js";
 import type { Reply } from "./worker.js";
 
 const MOST_THREADS = 256;
@@ -24,6 +26,8 @@ function poolOf(threads: number): Promise<Piscina> {
 
 export function workersOf(threads = Math.min(availableParallelism(), MOST_THREADS)): WorkerPool {
   needWhole("number of threads", threads, 1, MOST_THREADS);
+  // Node 20 has it only behind this flag.
+  if (!hasRelaxedSimd()) setFlagsFromString("--experimental-wasm-relaxed-simd");
   const run = async <T>(name: string, job: unknown, signal?: AbortSignal): Promise<T> => {
     const running = (await poolOf(threads)).run(job, { name, signal: signal ?? null }) as Promise<Reply<T>>;
     // An abort rejects with the signal's own reason, as on one thread, and not with piscina's error.

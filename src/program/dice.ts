@@ -99,6 +99,16 @@ export const overflowAt = (place: Place, sign: string): Fault => ({
   hint: "Cap the number with `min` or `clamp`.",
 });
 
+/** With `isFlat`, exploding dice share one loop, which suits lanes that wait for one another. The dice are the same. */
+export interface Expansion {
+  isFlat?: boolean;
+}
+
+/** So few that they cannot come near the limit on a loop's turns, unless they never stop. */
+const MOST_IN_ONE_LOOP = 1_000;
+
+const mostOf = (value: Value) => numberIn(value) ?? (value as Partial<Bounded>).range?.[1] ?? Infinity;
+
 /** Dice stream through the modifiers one at a time, so that a roll of any size needs few variables. */
 class DiceExpander {
   /** Below every face: a place where no die has been set aside yet. */
@@ -120,14 +130,14 @@ class DiceExpander {
     };
   }
 
-  expand(sink: Pass): Step[] {
+  expand(sink: Pass, { isFlat }: Expansion): Step[] {
     const { count } = this.dice;
+    const modifiers = simplestModifiers(this.dice);
+    const isOneLoop = isFlat && modifiers[0]?.kind === "!" && mostOf(count) <= MOST_IN_ONE_LOOP;
     let pass = sink;
-    for (const modifier of simplestModifiers(this.dice).toReversed()) pass = this.apply(modifier, pass);
-    const rolls = this.repeat(count, () => {
-      const face = this.fresh();
-      return [...this.roll(face), ...pass(read(face))];
-    });
+    for (const modifier of modifiers.slice(isOneLoop ? 1 : 0).toReversed()) pass = this.apply(modifier, pass);
+    const rollOne = (face: Variable) => [...this.roll(face), ...pass(read(face))];
+    const rolls = isOneLoop ? this.explodeAll(rollOne) : this.repeat(count, () => rollOne(this.fresh()));
     const closing = this.closing.toReversed().flatMap((close) => close());
     return [...this.opening, ...rolls, ...closing];
   }
@@ -154,6 +164,19 @@ class DiceExpander {
     const stop = when(binary("ne", read(face), faceOn(this.dice.die, this.dice.faces)), [{ do: "leave", label }]);
     const body = [...each, ...stop, ...this.roll(face)];
     return { do: "block", label, body: [{ do: "loop", id: label, times: undefined, body, fault: this.endless }] };
+  }
+
+  /** All the dice in one loop, in which a top face leaves as many to roll as before. */
+  private explodeAll(rollOne: (face: Variable) => Step[]): Step[] {
+    const [label, left, face] = [this.fresh(), this.fresh(), this.fresh()];
+    const isSpent = binary("ne", read(face), faceOn(this.dice.die, this.dice.faces));
+    const body = [
+      ...when(binary("le", read(left), ZERO), [{ do: "leave", label }]),
+      ...rollOne(face),
+      set(left, binary("sub", read(left), isSpent)),
+    ];
+    const loop: Step = { do: "loop", id: label, times: undefined, body, fault: this.endless };
+    return [set(left, this.dice.count), { do: "block", label, body: [loop] }];
   }
 
   private apply(modifier: Modifier<Value>, pass: Pass): Pass {
@@ -189,7 +212,6 @@ class DiceExpander {
 
   /** The most dice that a keep or a drop can have to set aside. */
   private roomFor(amount: Value): number {
-    const mostOf = (value: Value) => numberIn(value) ?? (value as Partial<Bounded>).range?.[1] ?? Infinity;
     if (amount.op === "const") return amount.value;
     const dice = this.dice.modifiers.some(({ kind }) => kind === "!") ? Infinity : mostOf(this.dice.count);
     return Math.max(0, Math.min(mostOf(amount), dice, LIMITS.diceSetAside));
@@ -229,11 +251,15 @@ class DiceExpander {
 }
 
 /** Steps that roll the dice, and give each that is left to `sink`. New variables are added to `variables`. */
-export const streamDice = (dice: Dice, variables: VariableInfo[], sink: Pass): Step[] =>
-  new DiceExpander(dice, variables).expand(sink);
+export const streamDice = (dice: Dice, variables: VariableInfo[], sink: Pass, expansion: Expansion = {}): Step[] =>
+  new DiceExpander(dice, variables).expand(sink, expansion);
 
 /** The steps that a sum of dice stands for. */
-export function expandSum({ variable, ...dice }: StepOf<"dice">, variables: VariableInfo[]): Step[] {
+export function expandSum(
+  { variable, ...dice }: StepOf<"dice">,
+  variables: VariableInfo[],
+  expansion?: Expansion,
+): Step[] {
   const { count, die, faces, modifiers, place } = dice;
   if (die === "fudge" && modifiers.length === 0) {
     const lowered = binary("sub", read(variable), binary("mul", binary("max", count, ZERO), constant(2)));
@@ -241,5 +267,5 @@ export function expandSum({ variable, ...dice }: StepOf<"dice">, variables: Vari
   }
   const overflow = overflowAt(place, "{0} + {1}");
   const add: Pass = (face) => [set(variable, binary("add", read(variable), face, overflow))];
-  return [set(variable, ZERO), ...streamDice(dice, variables, add)];
+  return [set(variable, ZERO), ...streamDice(dice, variables, add, expansion)];
 }

@@ -1,7 +1,7 @@
 import { textAt } from "../language/diagnostic.js";
 import { MOST } from "../language/limits.js";
 import { binary, combine, constant, numberIn, ONE, pick, read, set, ZERO } from "./build.js";
-import { diceLeft, expandSum, streamDice } from "./dice.js";
+import { diceLeft, type Expansion, expandSum, streamDice } from "./dice.js";
 import { covers } from "./evaluate.js";
 import { facesOf } from "./faces.js";
 import { addVariable, type Program, type Step, type StepOf, type Value, type VariableInfo } from "./program.js";
@@ -13,18 +13,27 @@ import type { Range } from "./program.js";
 /** One roll over all the cards, from which each kind's stock is taken away in turn. */
 function expandDraw({ variable, cards, stock, place }: StepOf<"draw">, variables: VariableInfo[]): Step[] {
   const rest = addVariable(variables);
-  const later = cards
-    .slice(1)
-    .flatMap((card, before) => [
+  // Adding up the gaps is less work than picking, and gives the same range where the cards are in order.
+  const gaps = cards.slice(1).map((card, before) => card - cards[before]!);
+  const isInOrder = gaps.every((gap) => gap > 0 && gap < 1_000) || gaps.every((gap) => gap < 0 && gap > -1_000);
+  const later = gaps.flatMap((gap, before) => {
+    const isLater = binary("lt", ZERO, read(rest));
+    const moved = binary(gap > 0 ? "add" : "sub", read(variable), binary("mul", isLater, constant(Math.abs(gap))));
+    return [
       set(rest, binary("sub", read(rest), stock[before]!)),
-      set(variable, pick(binary("lt", ZERO, read(rest)), constant(card), read(variable))),
-    ]);
+      set(variable, isInOrder ? moved : pick(isLater, constant(cards[before + 1]!), read(variable))),
+    ];
+  });
   const roll: Step = { do: "roll", variable: rest, count: ONE, faces: combine("add", stock), place };
   return [roll, set(variable, constant(cards[0]!)), ...later];
 }
 
 /** Each die is rolled, or each card drawn, and counted under its face. */
-export function expandDeal({ counts, faces, from, place }: StepOf<"deal">, variables: VariableInfo[]): Step[] {
+export function expandDeal(
+  { counts, faces, from, place }: StepOf<"deal">,
+  variables: VariableInfo[],
+  expansion?: Expansion,
+): Step[] {
   const countUnder = (shown: Value, canShow: (face: number) => boolean) =>
     counts.flatMap((variable, at) =>
       canShow(faces[at]!)
@@ -36,7 +45,7 @@ export function expandDeal({ counts, faces, from, place }: StepOf<"deal">, varia
     return cleared.concat(
       from.dice.flatMap((dice) => {
         const own = new Set(facesOf(dice.die, numberIn(dice.faces)!));
-        return streamDice(dice, variables, (shown) => countUnder(shown, (face) => own.has(face)));
+        return streamDice(dice, variables, (shown) => countUnder(shown, (face) => own.has(face)), expansion);
       }),
     );
 
@@ -65,12 +74,12 @@ export function mostShowing({ faces, from }: StepOf<"deal">, rangeOf: (value: Va
 export const needsExpanding = (step: Step): boolean => step.do === "dice" || step.do === "draw" || step.do === "deal";
 
 /** The program with only plain dice in it. */
-export function expandDice(program: Program): Program {
+export function expandDice(program: Program, expansion?: Expansion): Program {
   const variables = [...program.variables];
   const expand = (step: Step) => {
-    if (step.do === "dice") return expandSum(step, variables);
+    if (step.do === "dice") return expandSum(step, variables, expansion);
     if (step.do === "draw") return expandDraw(step, variables);
-    return step.do === "deal" ? expandDeal(step, variables) : [step];
+    return step.do === "deal" ? expandDeal(step, variables, expansion) : [step];
   };
   return { ...mapProgram(program, (steps) => rewrite(steps, expand)), variables };
 }

@@ -9,7 +9,10 @@ export interface Host {
   /** One fair die. */
   roll(faces: number): number;
   note?(note: Note, values: number[]): void;
-  count?(counter: number, values: number[]): void;
+  count?(counter: number, values: number[], step: Step): void;
+  /** For a profile: a list of steps is begun; a loop is over, after beginning so many turns. */
+  enter?(steps: Step[]): void;
+  looped?(loop: Step, turns: number): void;
 }
 
 const ONWARD = -1;
@@ -50,6 +53,7 @@ export class Interpreter {
 
   /** Gives `ONWARD`, `ENDED`, or the label of the block being left. */
   run(steps: Step[]): number {
+    this.host.enter?.(steps);
     for (const step of steps) {
       const exit = this.step(step);
       if (exit !== ONWARD) return exit;
@@ -100,7 +104,7 @@ export class Interpreter {
       case "fail":
         throw new RollError(step.fault, this.values(step));
       case "count":
-        if (evaluate(step.when, frame)) host.count?.(step.counter, this.values(step));
+        if (evaluate(step.when, frame)) host.count?.(step.counter, this.values(step), step);
         return ONWARD;
       case "note":
         host.note?.(step.note, this.values(step));
@@ -112,13 +116,16 @@ export class Interpreter {
     return values.map((value) => evaluate(value, this.frame));
   }
 
-  private loop({ times, body, fault }: StepOf<"loop">): number {
+  private loop(loop: StepOf<"loop">): number {
+    const { times, body, fault } = loop;
     const count = times ? evaluate(times, this.frame) : Infinity;
-    for (let turn = 0; turn < count; turn++) {
+    let exit = ONWARD;
+    let turn = 0;
+    for (; turn < count && exit === ONWARD; turn++) {
       if (turn > LIMITS.loopTurns || ++this.turns > LIMITS.nestedTurns) throw new RollError(fault, []);
-      const exit = this.run(body);
-      if (exit !== ONWARD) return exit;
+      exit = this.run(body);
     }
-    return ONWARD;
+    this.host.looped?.(loop, turn);
+    return exit;
   }
 }

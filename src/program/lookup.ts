@@ -1,4 +1,4 @@
-import type { LookupTable } from "./program.js";
+import type { LookupTable, Range } from "./program.js";
 
 // A table over several keys, as a reduced decision diagram over intervals (Strehl and Thiele, "Symbolic model checking of
 // process networks using interval diagram techniques"). A node is its number of intervals, then each one's first key, then
@@ -18,6 +18,23 @@ export function lookUp({ nodes, root }: LookupTable, keys: ArrayLike<number>): n
     at = nodes[at + 1 + size + low]!;
   }
   return at;
+}
+
+/** For each level, the keys beyond which the result no longer changes. */
+export function keyRanges({ nodes, root }: LookupTable, levels: number): Range[] {
+  const ranges: Range[] = [];
+  for (let level = new Set([root]); ranges.length < levels;) {
+    const below = new Set<number>();
+    let [low, high] = [Infinity, -Infinity];
+    for (const at of level) {
+      const size = nodes[at]!;
+      if (size > 1) [low, high] = [Math.min(low, nodes[at + 2]! - 1), Math.max(high, nodes[at + size]!)];
+      for (const child of nodes.subarray(at + 1 + size, at + 1 + 2 * size)) below.add(child);
+    }
+    ranges.push(low <= high ? [low, high] : [0, 0]);
+    level = below;
+  }
+  return ranges;
 }
 
 /** Each row is its keys, at least one, and then its result. */

@@ -25,6 +25,12 @@ export interface Passes {
   jointCounts: boolean;
   /** The marks of an `on`'s rows are tallied through the roll that picks the row. */
   rowMarks: boolean;
+  /** By a profile: rare branches and uneven loops are queued, and a loop's first turns are written out. */
+  queues: boolean;
+  /** Long lists stay in memory, where each lane fetches its own item. */
+  listsInPlace: boolean;
+  /** Shorter instructions, where the engine has them. They are used only where their result is fixed, so the draws stay the same. */
+  relaxedSimd: boolean;
 }
 
 export const ALL_PASSES: Passes = {
@@ -33,6 +39,9 @@ export const ALL_PASSES: Passes = {
   lookups: true,
   jointCounts: true,
   rowMarks: true,
+  queues: true,
+  listsInPlace: true,
+  relaxedSimd: true,
 };
 
 /** A compiled plan. It can be sent to another thread. */

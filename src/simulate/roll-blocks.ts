@@ -1,8 +1,8 @@
 import { RollError } from "../program/evaluate.js";
-import { MOST_FAULT_VALUES } from "../program/program.js";
+import { MOST_FAULT_VALUES, type Range } from "../program/program.js";
 import { upTo } from "../text/lists.js";
 import { Counts, type PackedCounts } from "./counts.js";
-import { binsOf, type Histogram, type Scatter } from "./kernel/counters.js";
+import { binsOf, digitRanges, type Histogram, type Scatter } from "./kernel/counters.js";
 import { GENERATOR_BYTES, seedBlock } from "./kernel/generator.js";
 import { BLOCK, CHUNK, VECTOR } from "./kernel/memory.js";
 import type { Kernel, RollJob } from "./plan.js";
@@ -30,6 +30,9 @@ export function rollBlocks({ kernel, seed, from, to }: RollJob): Rolled {
     instance.rollBlock(seed, start / BLOCK, Math.min(BLOCK, to - start));
   return instance.finish();
 }
+
+const isWithin = (values: Int32Array, ranges: Range[]) =>
+  ranges.every(([low, high], at) => low <= values[at]! && values[at]! <= high);
 
 class KernelInstance {
   private readonly exports: Exports;
@@ -87,7 +90,7 @@ class KernelInstance {
     for (const cursor of this.cursors) words[cursor] = 0;
   }
 
-  private countScatter({ counter, columns, filledAt }: Scatter, life: number): void {
+  private countScatter({ counter, columns, windows, filledAt }: Scatter, life: number): void {
     const { lanes, size } = this;
     const counts = this.counts[counter]!;
     const starts = columns.map((column) => column / size);
@@ -98,6 +101,7 @@ class KernelInstance {
     const moments = summary?.momentsOf(key[0]);
     for (let soul = 0, souls = this.words[filledAt / 4]! / size; soul < souls; soul++) {
       for (let item = 0; item < starts.length; item++) wholes[item] = lanes[starts[item]! + soul]!;
+      if (windows.length > 0 && !isWithin(wholes, windows)) continue;
       if (!summary) counts.add(key, 1);
       const value = summary?.valueOf(wholes);
       if (value !== undefined) moments!.add(value);
@@ -124,8 +128,10 @@ class KernelInstance {
   }
 
   finish(): Rolled {
-    this.kernel.flags.forEach(({ counter }, flag) =>
-      this.flagged[flag]!.forEach((souls, life) => souls > 0 && this.counts[counter]!.add(Int32Array.of(life), souls)),
+    this.kernel.flags.forEach(({ counter, values }, flag) =>
+      this.flagged[flag]!.forEach(
+        (souls, life) => souls > 0 && this.counts[counter]!.add(Int32Array.of(life, ...values), souls),
+      ),
     );
     for (const histogram of this.kernel.histograms)
       for (let life = 0; life <= (histogram.byLife ? this.kernel.lives : 0) && this.rolled[life]! > 0; life++)
@@ -136,7 +142,7 @@ class KernelInstance {
   /** Splits a joint histogram into its members' own. */
   private readHistogram({ members, bins, address }: Histogram, life: number): void {
     const cells = this.words.subarray(address / 4 + life * bins, address / 4 + (life + 1) * bins);
-    const sizes = members.map(({ ranges }) => binsOf(ranges));
+    const sizes = members.map((member) => binsOf(digitRanges(member)));
     const margins = sizes.map((size) => new Float64Array(size));
     for (let bin = 0; bin < bins; bin++) {
       const souls = cells[bin]!;
@@ -144,7 +150,9 @@ class KernelInstance {
       for (let member = 0, rest = bin; member < sizes.length; rest = (rest / sizes[member++]!) | 0)
         margins[member]![rest % sizes[member]!]! += souls;
     }
-    members.forEach(({ counter, ranges }, member) => {
+    members.forEach((digits, member) => {
+      const { counter } = digits;
+      const ranges = digitRanges(digits);
       const key = new Int32Array(ranges.length + 1).fill(life);
       margins[member]!.forEach((souls, bin) => {
         if (souls === 0) return;
@@ -153,7 +161,7 @@ class KernelInstance {
           key[item + 1] = low + (rest % (high - low + 1));
           rest = Math.floor(rest / (high - low + 1));
         });
-        this.counts[counter]!.add(key, souls);
+        if (!digits.hasWindows || isWithin(key.subarray(1), digits.ranges)) this.counts[counter]!.add(key, souls);
       });
     });
   }

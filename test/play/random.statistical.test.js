@@ -91,6 +91,8 @@ test("dice that play the strategy agree, in either width of lane", async () => {
       lookups: true,
       jointCounts: true,
       rowMarks: true,
+      queues: true,
+      listsInPlace: true,
     };
     const [{ value, method }] = await ask(fromText(game.text), "highest chance(won) after 4", {
       method: "simulate",

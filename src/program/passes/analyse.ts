@@ -224,16 +224,21 @@ const isSame = (a: RangeEnv, b: RangeEnv, variables: number[]) =>
   a === b || variables.every((variable) => hull(b.get(variable), a.get(variable)!) === b.get(variable));
 
 /** What a variable can be at the start of the last turn: within that many increments of a value that it was given. */
-function furthest(entry: Range, { by = [0, 0], to }: Increment = {}, turns: number, round: number) {
+function furthest(entry: Range, { by = [0, 0], to, cap }: Increment = {}, turns: number, round: number) {
   const [low, high] = hull(to, entry);
   const range: Range = [Math.max(LEAST, low + (turns - 1) * by[0]), Math.min(MOST, high + (turns - 1) * by[1])];
-  return { range, isLastResort: round > ROUNDS };
+  return { range, cap, isLastResort: round > ROUNDS };
 }
 
-/** Each end that has grown jumps to its limit. If even the limit keeps moving, it jumps to the end of all numbers. */
-function widen(before: Range, grown: Range, { range, isLastResort }: ReturnType<typeof furthest>): Range {
-  const low = grown[0] < before[0] ? Math.min(before[0], range[0]) : before[0];
-  const high = grown[1] > before[1] ? Math.max(before[1], range[1]) : before[1];
+/**
+ * Each end that has grown jumps to its limit, though what falls tries 0 first, and what rises its cap. If even the limit
+ * keeps moving, it jumps to the end of all numbers.
+ */
+function widen(before: Range, grown: Range, { range, cap, isLastResort }: ReturnType<typeof furthest>): Range {
+  const floor = grown[0] >= 0 ? Math.max(0, range[0]) : range[0];
+  const low = grown[0] < before[0] ? Math.min(before[0], floor) : before[0];
+  const ceiling = cap !== undefined && grown[1] <= cap ? Math.min(cap, range[1]) : range[1];
+  const high = grown[1] > before[1] ? Math.max(before[1], ceiling) : before[1];
   return isLastResort ? [low < before[0] ? LEAST : low, high > before[1] ? MOST : high] : [low, high];
 }
 

@@ -7,6 +7,14 @@ import type { ValueRanges } from "./value-ranges.js";
 export interface Increment {
   by?: Range | undefined;
   to?: Range | undefined;
+  /** The greatest fixed number that a `min` holds it under. It often never passes that. */
+  cap?: number | undefined;
+}
+
+function capIn(value: Value): number | undefined {
+  if (value.op !== "min" && value.op !== "max") return undefined;
+  const fixed = [value.a, value.b].find((part) => part.op === "const");
+  return value.op === "min" && fixed ? fixed.value : (capIn(value.a) ?? capIn(value.b));
 }
 
 const merge = (a: Range | undefined, b: Range | undefined) => (b ? hull(a, b) : a);
@@ -22,11 +30,13 @@ export function incrementsOf(
     const assigned = ranges.seen.get(step);
     for (const variable of assigned ? writtenBy(step) : []) {
       const move = step.do === "set" ? incrementOf(step.value, variable, ranges) : { to: assigned };
-      const { by = [0, 0], to } = increments.get(variable) ?? {};
+      const { by = [0, 0], to, cap } = increments.get(variable) ?? {};
+      const own = step.do === "set" ? capIn(step.value) : undefined;
       const [down, up] = move.by ?? [0, 0];
       increments.set(variable, {
         by: [by[0] + times * Math.min(0, down), by[1] + times * Math.max(0, up)],
         to: merge(to, move.to),
+        cap: own === undefined ? cap : Math.max(own, cap ?? own),
       });
     }
     const turns = step.do === "loop" ? turnsOf(step) : 1;

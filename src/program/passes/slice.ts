@@ -133,6 +133,8 @@ export interface Slice<F> {
   program: Program<F>;
   /** What one life needs from the one before. */
   carried: Live;
+  /** What is live around each step that was kept. */
+  slicer: Pick<Slicer, "liveBefore" | "liveAfter">;
 }
 
 /** Keeps what bears on the fates, the counts, any fault, and the `watched` variables as they stand after each life. With `isOnce`, there is only one. */
@@ -147,6 +149,7 @@ export function slice<F>(program: Program<F>, watched: Live = 0n, isOnce = false
       return {
         program: { variables: program.variables, setup: setup.steps, life: life.steps, after: after.steps },
         carried,
+        slicer,
       };
     }
     carried |= life.live;

@@ -66,8 +66,15 @@ export class ValueRanges {
 
   /** The path on which `value` lies in `range`. */
   narrow(value: Value, range: Range, env: Path): Path {
-    const left = env && overlap(this.known(value, env), range);
-    return left && (value.op === "read" ? env.with(value.variable, left) : env);
+    const known = env && this.known(value, env);
+    const left = known && overlap(known, range);
+    if (!env || !left) return undefined;
+    if (value.op === "read") return env.with(value.variable, left);
+    if ((value.op !== "add" && value.op !== "sub") || (left[0] === known[0] && left[1] === known[1])) return env;
+    const [a, b] = [this.known(value.a, env), this.known(value.b, env)];
+    return value.op === "add"
+      ? this.narrow(value.b, rangeOfOp("sub", left, a), this.narrow(value.a, rangeOfOp("sub", left, b), env))
+      : this.narrow(value.b, rangeOfOp("sub", a, left), this.narrow(value.a, rangeOfOp("add", left, b), env));
   }
 
   /** The path on which `value` differs from `other`. Only an end of its range can be taken off. */

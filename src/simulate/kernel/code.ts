@@ -1,18 +1,18 @@
-const TEMPORARY = /%(\d+)/g;
+import { groupedBy } from "../../text/lists.js";
+import {
+  get,
+  hoist,
+  type Line,
+  type Loop,
+  neededIn,
+  type Source,
+  spill,
+  type Spills,
+  TEMPORARY,
+  withLocals,
+} from "./lines.js";
 
-interface Line {
-  text: string;
-  uses: number[];
-  /** The temporary that the line sets. Such a line is dropped if nothing needs it. */
-  sets?: number;
-  /** The outermost open loop at each depth, to keep temporaries alive around it. */
-  loops: Loop[];
-}
-
-interface Loop {
-  start: number;
-  end: number;
-}
+export { get };
 
 /** One WebAssembly function. Vectors are temporaries, written `%n`; repeated and unneeded work is dropped. */
 export class Code {
@@ -22,6 +22,11 @@ export class Code {
   private readonly learnt: string[] = [];
   private loops: Loop[] = [];
   private temporaries = 0;
+  private readonly sources = new Map<number, Source>();
+  /** An empty line before each sweep. */
+  private readonly preheaders: Line[] = [];
+  private readonly constants = new Set<string>();
+  private sweep = 0;
 
   /** The value of a pure expression, worked out once. */
   value(text: string): string {
@@ -33,11 +38,35 @@ export class Code {
     return temporary;
   }
 
+  /** Notes that the expression is the same throughout the function. */
+  constant(text: string): string {
+    this.constants.add(text);
+    return text;
+  }
+
   /** A new temporary, set now. It may be reassigned, and must then be read through a `copy`. */
   copy(text: string): string {
     const temporary = `%${this.temporaries++}`;
     this.assign(temporary, text);
     return temporary;
+  }
+
+  /** Notes that a column holds the temporary, so that later sweeps can load it from there. */
+  noteColumn(temporary: string, column: number): void {
+    this.sources.set(Number(temporary.slice(1)), { column, until: Infinity });
+  }
+
+  /** The column that holds a temporary, if one does. */
+  columnOf(temporary: string): number | undefined {
+    const source = temporary.startsWith("%") ? this.sources.get(Number(temporary.slice(1))) : undefined;
+    return source?.until === Infinity ? source.column : undefined;
+  }
+
+  /** The same, for a column that will be written over once this sweep ends. */
+  takeColumn(temporary: string): number | undefined {
+    const column = this.columnOf(temporary);
+    if (column !== undefined) this.sources.get(Number(temporary.slice(1)))!.until = this.sweep;
+    return column;
   }
 
   assign(temporary: string, text: string): void {
@@ -63,20 +92,50 @@ export class Code {
 
   /** Within `body`, `br 0` turns again and `br 1` leaves; so does reaching the end. */
   loop(body: () => void): void {
+    const close = this.openLoop();
+    body();
+    close();
+  }
+
+  private openLoop(): () => void {
     const outer = this.loops;
     const loop = { start: this.lines.length, end: 0 };
+    const before = this.learnt.length;
     this.loops = [...outer, loop];
     this.do("block loop");
-    this.scoped(body);
-    loop.end = this.lines.length;
-    this.do("end end");
-    this.loops = outer;
+    return () => {
+      this.forgetSince(before);
+      loop.end = this.lines.length;
+      this.do("end end");
+      this.loops = outer;
+    };
+  }
+
+  /** Opens a loop over the vectors, and gives what closes it. A temporary of one such loop may be read in a later one. */
+  openSweep(): () => void {
+    const sweep = this.preheaders.push(this.push(""));
+    const close = this.openLoop();
+    this.sweep = sweep;
+    return () => {
+      this.sweep = 0;
+      close();
+    };
+  }
+
+  /** A place for code without temporaries that is not known yet. Gives what adds to it. */
+  gap(): (text: string) => void {
+    const line = this.push("");
+    return (text) => (line.text += `${text}\n`);
   }
 
   private scoped(body: () => void): void {
     const before = this.learnt.length;
     body();
-    for (const text of this.learnt.splice(before)) this.known.delete(text);
+    this.forgetSince(before);
+  }
+
+  private forgetSince(learnt: number): void {
+    for (const text of this.learnt.splice(learnt)) this.known.delete(text);
   }
 
   private push(text: string): Line {
@@ -84,58 +143,31 @@ export class Code {
       text,
       uses: Array.from(text.matchAll(TEMPORARY), (match) => Number(match[1])),
       loops: this.loops,
+      sweep: this.sweep,
     };
     this.lines.push(line);
     return line;
   }
 
-  private needed(): Set<number> {
-    const sources = Array.from({ length: this.temporaries }, (): number[] => []);
-    const needed = new Set<number>();
-    for (const { sets, uses } of this.lines) {
-      if (sets === undefined) for (const used of uses) needed.add(used);
-      else sources[sets]!.push(...uses);
-    }
-    for (const temporary of needed) for (const source of sources[temporary]!) needed.add(source);
-    return needed;
-  }
-
-  /** Temporaries share locals by linear scan, since a function may have only so many. */
-  finish(header: string): string {
-    const needed = this.needed();
-    const isKept = ({ sets }: Line) => sets === undefined || needed.has(sets);
-    const [first, last] = [new Map<number, number>(), new Map<number, number>()];
-    this.lines.forEach((line, index) => {
-      if (!isKept(line)) return;
-      for (const temporary of line.sets === undefined ? line.uses : [...line.uses, line.sets]) {
-        if (!first.has(temporary)) first.set(temporary, index);
-        const around = line.loops.find(({ start }) => start > first.get(temporary)!);
-        last.set(temporary, Math.max(last.get(temporary) ?? 0, around?.end ?? index));
-      }
-    });
-    const dying = this.lines.map((): number[] => []);
-    for (const [temporary, index] of last) dying[index]!.push(temporary);
-
-    const locals = new Map<number, string>();
-    const [all, free]: [string[], string[]] = [[], []];
-    const body = this.lines.flatMap((line, index) => {
-      if (!isKept(line)) return [];
-      let text = line.text.replace(TEMPORARY, (_, id: string) => `(local.get ${locals.get(Number(id))})`);
-      if (line.sets !== undefined) {
-        if (!locals.has(line.sets)) locals.set(line.sets, free.pop() ?? all[all.push(`$v${all.length}`) - 1]!);
-        text = `(local.set ${locals.get(line.sets)} ${text})`;
-      }
-      for (const temporary of dying[index]!) free.push(locals.get(temporary)!);
-      return [text];
-    });
+  /** The function's text. One that has several sweeps needs `spills`. */
+  finish(header: string, spills?: Spills): string {
+    let kept = neededIn(this.lines);
+    const spilt = spills && this.preheaders.length > 1 ? spill(kept, this.sources, spills) : undefined;
+    if (spilt) kept = neededIn(this.lines, spilt.keys());
+    const bySweep = groupedBy(kept, ({ sweep }) => sweep);
+    const hoisted = new Set(
+      this.preheaders.flatMap((before, at) => hoist(bySweep.get(at + 1) ?? [], before, this.constants)),
+    );
+    const { body, locals } = withLocals(this.lines, kept, (temporary, local) =>
+      spilt?.has(temporary) ? spills!.store(spilt.get(temporary)!, get(local)) : "",
+    );
     const declared = [
-      ...all.map((name) => `(local ${name} v128)`),
+      ...[...locals, ...hoisted].map((name) => `(local ${name} v128)`),
       ...this.scalars.map((name) => `(local ${name} i32)`),
     ];
     return `(func ${header} ${declared.join(" ")}\n${body.join("\n")})`;
   }
 }
 
-export const get = (local: string): string => `(local.get ${local})`;
 export const increase = (local: string, by: string | number): string =>
   `(local.tee ${local} (i32.add ${get(local)} ${typeof by === "number" ? `(i32.const ${by})` : by}))`;

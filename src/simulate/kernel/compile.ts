@@ -1,54 +1,77 @@
 import assembleText from "watr/compile";
-import { expandDice, needsExpanding } from "../../program/expand.js";
-import { bound } from "../../program/passes/bound.js";
-import { membersOf, slice } from "../../program/passes/slice.js";
-import {
-  type Bounded,
-  FATE,
-  type Fault,
-  LIVES,
-  MOST_FAULT_VALUES,
-  periodOf,
-  type Program,
-  type Step,
-} from "../../program/program.js";
+import { membersOf } from "../../program/passes/slice.js";
+import { type Bounded, FATE, LIVES, MOST_FAULT_VALUES, periodOf, type Step } from "../../program/program.js";
 import { eachStep, someStep, stepsOf } from "../../program/walk.js";
 import { ALL_PASSES, type Kernel, type Passes, type Plan } from "../plan.js";
-import { Code, get, increase } from "./code.js";
-import { Counters, countFunction } from "./counters.js";
-import { streamFunction } from "./dice.js";
-import { Generator, GENERATOR_BYTES } from "./generator.js";
-import { Lanes, NONE, type Vector } from "./lanes.js";
+import { prepare, type Prepared } from "../layout/prepare.js";
+import { hasRelaxedSimd } from "../relaxed.js";
+import { get, increase } from "./code.js";
+import { Counters, countFunction, type Pending } from "./counters.js";
+import { GENERATOR_BYTES } from "./generator.js";
+import { ALL } from "./lanes.js";
+import { ListAccess, type StateColumns } from "./list-access.js";
+import { listItemsIn } from "./lists.js";
+import { Liveness } from "./liveness.js";
 import { BLOCK, load, Memory, store, VECTOR } from "./memory.js";
-import { fitsSixteenBits, homeDepths } from "./shape.js";
-import { type Raised, StepEmitter } from "./steps.js";
+import { homeDepths } from "./shape.js";
+import { StepEmitter } from "./steps.js";
+import { Sweep, type Workshop } from "./sweep.js";
 import { tableFunction } from "./table.js";
 
-const MOST_STREAMS = 200;
 const MODULES_KEPT = 16;
 const modules = new Map<string, WebAssembly.Module>();
 
-/** What a kernel's functions share. */
+/** Builds a kernel's functions. */
 class Builder {
-  readonly memory = new Memory();
-  readonly generatorAt = this.memory.reserve(GENERATOR_BYTES);
-  /** The fault's number, the lanes that hit it, then its values. */
-  readonly faultAt = this.memory.reserve((2 + MOST_FAULT_VALUES) * VECTOR);
-  readonly faults: Fault[] = [];
-  readonly streams = new Map<string, string | undefined>();
+  readonly shop: Workshop;
   readonly counters: Counters;
-  readonly columns: Map<number, number>;
+  private readonly state: StateColumns;
+  private readonly liveness: Liveness;
 
-  constructor(
-    plan: Plan,
-    carried: number[],
-    readonly bits: 16 | 32,
-    readonly passes: Passes,
-  ) {
-    this.counters = new Counters(this.memory, plan.byLife, plan.lives, passes.jointCounts);
+  constructor(plan: Plan, { program, carried, slicer, bits }: Prepared, passes: Passes) {
+    const memory = new Memory();
+    const generatorAt = memory.reserve(GENERATOR_BYTES);
+    const faultAt = memory.reserve((2 + MOST_FAULT_VALUES) * VECTOR);
+    const isRelaxed = passes.relaxedSimd && hasRelaxedSimd();
+    this.shop = {
+      bits,
+      isRelaxed,
+      passes,
+      memory,
+      generatorAt,
+      faultAt,
+      faults: [],
+      streams: new Map(),
+      functions: [],
+    };
+    this.counters = new Counters(memory, plan.byLife, plan.lives, passes.jointCounts);
+    this.liveness = new Liveness(slicer);
+    const variables = membersOf(carried).filter((variable) => variable !== LIVES && variable !== FATE);
     // Odd padding keeps the columns from sharing cache sets.
-    this.columns = new Map(
-      carried.map((variable) => [variable, this.memory.reserve((BLOCK * bits) / 8 + 13 * VECTOR)]),
+    const stride = (BLOCK * bits) / 8 + 13 * VECTOR;
+    const columns = new Map(variables.map((variable) => [variable, memory.reserve(stride)]));
+    const items = listItemsIn(passes.listsInPlace && variables.length < 2 ** 15 ? program.life : [], variables);
+    this.state = { columns, stride, items, spare: stride - VECTOR };
+  }
+
+  /** Fills the lanes after the last soul with copies of the first. They are run like any other, and never counted or kept. */
+  private fillLastVector({ code, lanes }: Sweep): void {
+    const { columns, stride } = this.state;
+    const [first] = columns.values();
+    if (first === undefined) return;
+    const column = code.scalar();
+    const start = `(i32.add ${get(column)} ${get("$from")})`;
+    code.if(`(i32.and ${get("$bytes")} (i32.const ${VECTOR - 1}))`, () =>
+      code.loop(() => {
+        code.do(
+          store(
+            first,
+            `(v128.load${lanes.bits}_splat offset=${first} ${start})`,
+            `(i32.add ${start} ${get("$bytes")})`,
+          ),
+        );
+        code.do(`(br_if 0 (i32.lt_u ${increase(column, stride)} (i32.const ${columns.size * stride})))`);
+      }),
     );
   }
 
@@ -56,85 +79,40 @@ class Builder {
    * `name(from, bytes, to, life)` runs the souls whose state lies in `bytes` bytes of each column from `from`,
    * packs the survivors from `to` on, and returns where they end; or -1 after a fault.
    */
-  function(name: string, life: Step<Bounded>[], after: Step<Bounded>[]): string {
-    const { memory } = this;
-    const code = new Code();
-    const lanes = new Lanes(this.bits, code, memory);
-    const generator = new Generator(code, this.generatorAt);
-    const [at, fills, cursors] = [code.scalar(), [] as string[], [] as { cursor: string; filledAt: number }[]];
+  function(name: "setup" | "life", life: Step<Bounded>[], after: Step<Bounded>[]): string {
+    const { state, liveness } = this;
+    const sweep = new Sweep(this.shop);
+    const { code, lanes } = sweep;
+    const cursors: { cursor: string; filledAt: number }[] = [];
     const homes = homeDepths([life, after].map((body): Step<Bounded> => ({ do: "block", label: 0, body })));
-    for (const variable of this.columns.keys()) homes.set(variable, 0);
+    for (const variable of state.columns.keys()) homes.set(variable, 0);
     const lives = lanes.raw("splat", get("$life"));
+    const offset = `(i32.add ${get("$from")} ${sweep.at})`;
+    const lists =
+      name === "life" && state.items.size > 0
+        ? new ListAccess(lanes, state, () => sweep.placesFrom(offset), offset)
+        : undefined;
 
-    code.loop(() => {
-      const edge = memory.store("edge", () => new Uint8Array(2 * VECTOR).fill(255, 0, VECTOR));
-      const beyond = `(i32.sub (i32.add ${get(at)} (i32.const ${VECTOR})) ${get("$bytes")})`;
-      const missing = `(select ${beyond} (i32.const 0) (i32.gt_s ${beyond} (i32.const 0)))`;
-      const present = { code: code.copy(load(edge, missing)), isMask: true };
-      const emitter = new StepEmitter(
-        {
-          lanes,
-          generator,
-          homes,
-          useLookups: this.passes.lookups,
-          raise: (faults) => this.raise(lanes, faults),
-          rolledAhead: (count, faces) => this.rollAhead(lanes, count, faces, fills, at),
-          count: (counts) => cursors.push(...this.counters.emit(lanes, counts)),
-        },
-        present,
-      );
-      emitter.values.set(LIVES, lives);
-      if (name === "life")
-        for (const [variable, column] of this.columns)
-          emitter.values.set(variable, { code: code.copy(load(column, `(i32.add ${get("$from")} ${get(at)})`)) });
-      const alive = emitter.emit(life, after);
-      const { pack, bytes } = lanes.packing(alive);
-      for (const [variable, column] of this.columns) {
-        const vector = emitter.read(variable);
-        code.do(store(column, alive === present ? lanes.number(vector).code : pack(vector), get("$to")));
-      }
-      code.do(`(drop ${increase("$to", bytes)})`);
-      code.do(`(br_if 0 (i32.lt_u ${increase(at, VECTOR)} ${get("$bytes")}))`);
-    });
-    generator.close();
+    if (name === "life") this.fillLastVector(sweep);
+    sweep.open();
+    const count = (counts: Pending[]) => cursors.push(...this.counters.emit(lanes, counts, sweep.present()));
+    const emitter = new StepEmitter({ sweep, homes, liveness, lists, count }, ALL);
+    emitter.values.set(LIVES, lives);
+    if (name === "life")
+      for (const [variable, column] of state.columns)
+        emitter.values.set(variable, { code: load(column, offset), isInPlace: true });
+    const alive = emitter.emit(life, after);
+    const { pack, bytes } = lanes.packing(lanes.and(alive, sweep.present()));
+    for (const [variable, column] of state.columns) {
+      const vector = emitter.read(variable);
+      code.do(store(column, alive === ALL ? lanes.number(vector).code : pack(vector), get("$to")));
+    }
+    code.do(`(drop ${increase("$to", bytes)})`);
+    sweep.end();
     for (const { cursor, filledAt } of cursors) code.do(`(i32.store (i32.const ${filledAt}) ${get(cursor)})`);
-    code.do(get("$to"));
-
-    const parameters = ["$from", "$bytes", "$to", "$life"];
-    const signature = `${parameters.map((parameter) => `(param ${parameter} i32)`).join(" ")} (result i32)`;
-    const call = `(call $${name} ${parameters.map(get).join(" ")})`;
-    return `${code.finish(`$${name} ${signature}`)}\n(func (export "${name}") ${signature} ${fills.join("\n")} ${call})`;
+    const parameters = ["$from", "$bytes", "$to", "$life"].map((parameter) => `(param ${parameter} i32)`);
+    return sweep.finish(`(export "${name}") ${parameters.join(" ")}`, get("$to"));
   }
-
-  private rollAhead(lanes: Lanes, count: number, faces: number, fills: string[], at: string): Vector | undefined {
-    if (!this.passes.diceStreams || fills.length >= MOST_STREAMS || count < 1) return undefined;
-    const name = `$roll${count}d${faces}`;
-    if (!this.streams.has(name)) this.streams.set(name, streamFunction(lanes, this.generatorAt, count, faces));
-    if (!this.streams.get(name)) return undefined;
-    const column = this.memory.column();
-    fills.push(`(call ${name} (i32.const ${column}) (i32.add (i32.const ${column}) ${get("$bytes")}))`);
-    return { code: lanes.code.copy(load(column, get(at))) };
-  }
-
-  private raise(lanes: Lanes, faults: Raised[]): void {
-    const { code } = lanes;
-    const report = ({ fault, mask, values }: Raised) => {
-      code.do(`(i32.store (i32.const ${this.faultAt}) (i32.const ${this.faults.push(fault) - 1}))`);
-      const vectors = [mask, ...values.map((value) => lanes.number(value))];
-      vectors.forEach((vector, index) => code.do(store(this.faultAt + (index + 1) * VECTOR, vector.code)));
-      code.do("(return (i32.const -1))");
-    };
-    code.if(lanes.any(faults.reduce((all, { mask }) => lanes.or(all, mask), NONE)), () => {
-      for (const one of faults.slice(0, -1)) code.if(lanes.any(one.mask), () => report(one));
-      report(faults.at(-1)!);
-    });
-  }
-}
-
-/** The program as the kernel runs it: bounded, sliced, and with only plain dice. */
-function prepare(program: Program, lives: number) {
-  const sliced = slice(bound(program, lives));
-  return someStep(stepsOf(sliced.program), needsExpanding) ? slice(bound(expandDice(sliced.program), lives)) : sliced;
 }
 
 function moduleFor(text: string): WebAssembly.Module {
@@ -147,21 +125,17 @@ function moduleFor(text: string): WebAssembly.Module {
 
 /** Compiles a plan to WebAssembly. */
 export function compileKernel(plan: Plan, passes: Passes = ALL_PASSES): Kernel {
-  const { program, carried } = prepare(plan.program, plan.lives);
-  const bits = passes.narrowLanes && fitsSixteenBits(program) ? 16 : 32;
-  const builder = new Builder(
-    plan,
-    membersOf(carried).filter((variable) => variable !== LIVES && variable !== FATE),
-    bits,
-    passes,
-  );
+  const prepared = prepare(plan, passes);
+  const { program, bits } = prepared;
+  const builder = new Builder(plan, prepared, passes);
+  const { shop, counters } = builder;
   const functions = [
     builder.function("setup", program.setup, []),
     builder.function("life", program.life, program.after),
   ];
   if (someStep(stepsOf(program), (step) => step.do === "lookup")) functions.push(tableFunction(bits));
-  const text = `(module (import "bardo" "memory" (memory 1))\n${[...functions, ...builder.streams.values(), countFunction(bits)].join("\n")})`;
-  const { memory, counters, generatorAt, faultAt, faults } = builder;
+  const text = `(module (import "bardo" "memory" (memory 1))\n${[...functions, ...shop.functions, ...shop.streams.values(), countFunction(bits)].join("\n")})`;
+  const { memory, generatorAt, faultAt, faults } = shop;
   counters.placeHistograms();
 
   const widths = plan.byLife.map(() => 0);

@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import type { Range } from "../../program/program.js";
 import { get, increase } from "./code.js";
 import { type Lanes, NONE, type Vector } from "./lanes.js";
@@ -7,11 +8,14 @@ import { load, type Memory, store, VECTOR } from "./memory.js";
 export interface Digits {
   counter: number;
   ranges: Range[];
+  /** Whether a value may lie outside its range. It is then counted in one more digit, which is ignored. */
+  hasWindows: boolean;
 }
 
-/** A counter without values: each lane adds up its own souls. */
+/** A counter without values, or one value of a counter that has few: each lane adds up its own souls. */
 export interface Flag {
   counter: number;
+  values: number[];
   address: number;
 }
 
@@ -29,6 +33,8 @@ export interface Histogram {
 export interface Scatter {
   counter: number;
   columns: number[];
+  /** If there are any, values outside them are ignored. */
+  windows: Range[];
   filledAt: number;
 }
 
@@ -39,6 +45,12 @@ export interface Pending extends Digits {
 
 export const binsOf = (ranges: Range[]): number => ranges.reduce((bins, [low, high]) => bins * (high - low + 1), 1);
 
+/** The ranges of the digits themselves. */
+export const digitRanges = ({ ranges, hasWindows }: Digits): Range[] =>
+  hasWindows ? ranges.map(([low, high]) => [low, high + 1]) : ranges;
+
+/** So few values are quicker to count one by one than through a histogram. */
+const MOST_FLAGS = 7;
 const MOST_BINS = 2 ** 16;
 /** Cells over all lives: in one histogram, in one joint histogram, and in all together. */
 const MOST_CELLS = 2 ** 21;
@@ -60,19 +72,33 @@ export class Counters {
   ) {}
 
   /** Gives the cursors that the caller must store at `filledAt` when its function ends. */
-  emit(lanes: Lanes, counts: Pending[]): { cursor: string; filledAt: number }[] {
+  emit(lanes: Lanes, counts: Pending[], present: Vector): { cursor: string; filledAt: number }[] {
     const byMask = new Map<string, Pending[]>();
-    for (const count of counts) {
-      if (count.mask === NONE) continue;
-      if (count.values.length === 0) this.emitFlag(lanes, count);
+    for (const given of counts) {
+      if (given.mask === NONE) continue;
+      const count = { ...given, mask: lanes.and(given.mask, present) };
+      if (count.values.length === 0) this.emitFlag(lanes, count.counter, [], count.mask);
       else byMask.set(count.mask.code, [...(byMask.get(count.mask.code) ?? []), count]);
     }
-    return [...byMask.values()].map((group) => this.emitColumns(lanes, group));
+    return [...byMask.values()].flatMap((group) => {
+      const isFew = group.every(({ ranges, hasWindows }) => ranges.length === 1 && !hasWindows);
+      if (!isFew || sum(group.map(({ ranges }) => binsOf(ranges))) > MOST_FLAGS)
+        return [this.emitColumns(lanes, group)];
+      for (const { counter, mask, values, ranges } of group)
+        for (let [value] = ranges[0]!; value <= ranges[0]![1]; value++)
+          this.emitFlag(
+            lanes,
+            counter,
+            [value],
+            lanes.and(mask, lanes.compare("eq", values[0]!, lanes.constant(value))),
+          );
+      return [];
+    });
   }
 
-  private emitFlag(lanes: Lanes, { counter, mask }: Pending): void {
+  private emitFlag(lanes: Lanes, counter: number, values: number[], mask: Vector): void {
     const address = this.memory.reserve(VECTOR);
-    this.flags.push({ counter, address });
+    this.flags.push({ counter, values, address });
     lanes.code.do(store(address, `(${lanes.shape}.sub ${load(address)} ${mask.code})`));
   }
 
@@ -92,8 +118,8 @@ export class Counters {
 
     // Narrow counts share a histogram, so that one increment serves several. First fit, widest first.
     const shared: { members: Pending[]; bins: number; slots: number }[] = [];
-    for (const count of counts.toSorted((a, b) => binsOf(b.ranges) - binsOf(a.ranges))) {
-      const [bins, slots] = [binsOf(count.ranges), this.slots(count)];
+    for (const count of counts.toSorted((a, b) => binsOf(digitRanges(b)) - binsOf(digitRanges(a)))) {
+      const [bins, slots] = [binsOf(digitRanges(count)), this.slots(count)];
       const fits = (size: number, cells: number) =>
         size <= MOST_BINS && size * slots <= Math.min(cells, ALL_CELLS - this.cells);
       const host = this.joint && shared.find((one) => one.slots === slots && fits(one.bins * bins, MOST_JOINT_CELLS));
@@ -104,12 +130,15 @@ export class Counters {
       } else if (fits(bins, MOST_CELLS)) {
         this.cells += bins * slots;
         shared.push({ members: [count], bins, slots });
-      } else this.scatters.push({ counter: count.counter, columns: count.values.map(write), filledAt });
+      } else {
+        const windows = count.hasWindows ? count.ranges : [];
+        this.scatters.push({ counter: count.counter, columns: count.values.map(write), windows, filledAt });
+      }
     }
     for (const { members, bins, slots } of shared) {
       const column = write(binNumber(lanes, members));
       this.histograms.push({
-        members: members.map(({ counter, ranges }) => ({ counter, ranges })),
+        members: members.map(({ counter, ranges, hasWindows }) => ({ counter, ranges, hasWindows })),
         bins,
         byLife: slots > 1,
         column,
@@ -129,16 +158,19 @@ export class Counters {
 }
 
 function binNumber(lanes: Lanes, members: Pending[]): Vector {
-  let [sum, stride, offset] = [NONE, 1, 0];
-  for (const { values, ranges } of members)
-    values.forEach((value, index) => {
-      const [low, high] = ranges[index]!;
+  let [total, stride, offset] = [NONE, 1, 0];
+  for (const member of members)
+    digitRanges(member).forEach(([low, high], index) => {
       if (low === high) return;
-      sum = lanes.add(sum, lanes.multiply(value, lanes.constant(stride)));
-      offset += low * stride;
+      const value = member.values[index]!;
+      const digit = member.hasWindows
+        ? lanes.op("min_u", lanes.subtract(value, lanes.constant(low)), lanes.constant(high - low))
+        : value;
+      total = lanes.add(total, lanes.multiply(digit, lanes.constant(stride)));
+      if (!member.hasWindows) offset += low * stride;
       stride *= high - low + 1;
     });
-  return lanes.subtract(sum, lanes.constant(offset));
+  return lanes.subtract(total, lanes.constant(offset));
 }
 
 /** A function that adds a column of bin numbers to a histogram, eight at a time and then the rest. */

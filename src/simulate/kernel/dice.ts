@@ -52,7 +52,7 @@ function pipsOf(lanes: Lanes, fraction: Vector, { faces, size, precision }: Batc
 
 /** A function that fills a column with rolls of `count` dice. A rejected draw is overwritten, which needs no branch. */
 export function streamFunction(outer: Lanes, generatorAt: number, count: number, faces: number): string | undefined {
-  const lanes = new Lanes(outer.bits, new Code(), outer.memory);
+  const lanes = new Lanes(outer.target, new Code());
   const best = bestBatch(lanes, faces, 32, 0);
   if (!best || best.size < count) return undefined;
   const rolls = Math.floor(best.size / count);
@@ -72,11 +72,11 @@ export function streamFunction(outer: Lanes, generatorAt: number, count: number,
     const advance = rejected ? `(i32.and (i32.sub ${rejected} (i32.const 1)) ${stride})` : stride;
     code.do(`(drop ${increase("$at", advance)})`);
   };
-  code.loop(() => {
-    // After three draws the generator's words are back in their own registers.
-    for (let draws = rolls > 8 ? 1 : 3; draws > 0; draws--) fillOnce();
-    code.do(`(br_if 0 (i32.lt_u ${get("$at")} ${get("$end")}))`);
-  });
+  const close = code.openSweep();
+  // After three draws the generator's words are back in their own registers.
+  for (let draws = rolls > 8 ? 1 : 3; draws > 0; draws--) fillOnce();
+  code.do(`(br_if 0 (i32.lt_u ${get("$at")} ${get("$end")}))`);
+  close();
   generator.close();
   return code.finish(`$roll${count}d${faces} (param $at i32) (param $end i32)`);
 }

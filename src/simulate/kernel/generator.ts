@@ -10,6 +10,7 @@ const ROTATE_24 = "(v128.const i8x16 5 6 7 0 1 2 3 4 13 14 15 8 9 10 11 12)";
 /** Chris Doty-Humphrey's SFC64, two to a vector. The state stays in locals between `open` and `close`. */
 export class Generator {
   private readonly state: string[];
+  private isUsed = false;
 
   constructor(
     private readonly code: Code,
@@ -21,10 +22,11 @@ export class Generator {
   /** 128 random bits. */
   next(): string {
     const { code } = this;
+    this.isUsed = true;
     const [a, b, c, counter] = this.state as [string, string, string, string];
     const shift = (name: string, word: string, by: number) => `(i64x2.${name} ${word} (i32.const ${by}))`;
     const result = code.copy(`(i64x2.add (i64x2.add ${b} ${counter}) ${a})`);
-    code.assign(counter, `(i64x2.add ${counter} ${load(this.address + 4 * VECTOR)})`);
+    code.assign(counter, `(i64x2.add ${counter} ${code.constant(load(this.address + 4 * VECTOR))})`);
     code.assign(a, `(v128.xor ${b} ${shift("shr_u", b, 11)})`);
     code.assign(b, `(i64x2.add ${c} ${shift("shl", c, 3)})`);
     code.assign(c, `(i64x2.add (i8x16.swizzle ${c} ${ROTATE_24}) ${result})`);
@@ -32,7 +34,7 @@ export class Generator {
   }
 
   close(): void {
-    this.state.forEach((word, index) => this.code.do(store(this.address + index * VECTOR, word)));
+    if (this.isUsed) this.state.forEach((word, index) => this.code.do(store(this.address + index * VECTOR, word)));
   }
 }
 

@@ -7,6 +7,8 @@ export interface Vector {
   code: string;
   constant?: number;
   isMask?: boolean;
+  /** If its code reads a column that will be written over. */
+  isInPlace?: boolean;
   /** The mask that this one negates. */
   inverse?: Vector;
   /** Where a number is not 0, if that is already known. */
@@ -20,17 +22,29 @@ export interface Vector {
 export const NONE: Vector = { code: "(v128.const i64x2 0 0)", constant: 0, isMask: true };
 export const ALL: Vector = { code: "(v128.const i64x2 -1 -1)", constant: 1, isMask: true };
 
+/** What all the code of one kernel is written for. */
+export interface Target {
+  bits: 16 | 32;
+  /** Whether relaxed SIMD may be used. */
+  isRelaxed: boolean;
+  memory: Memory;
+}
+
 /** Whole-number operations on 8 lanes of 16 bits, or 4 of 32. */
 export class Lanes {
   readonly count: number;
   readonly shape: string;
   readonly most: number;
+  readonly bits: 16 | 32;
+  readonly memory: Memory;
 
   constructor(
-    readonly bits: 16 | 32,
+    readonly target: Target,
     readonly code: Code,
-    readonly memory: Memory,
   ) {
+    const { bits, memory } = target;
+    this.bits = bits;
+    this.memory = memory;
     this.count = (VECTOR * 8) / bits;
     this.shape = `i${bits}x${this.count}`;
     this.most = 2 ** (bits - 1) - 1;
@@ -42,8 +56,16 @@ export class Lanes {
 
   constant(value: number): Vector {
     if (value === 0) return NONE;
-    const address = this.memory.store(`splat ${value}`, () => this.array(Array<number>(this.count).fill(value)));
-    return { code: load(address), constant: value };
+    return { ...this.repeating([value]), constant: value };
+  }
+
+  /** These numbers in the first lanes, and again in the rest. */
+  repeating(values: number[]): Vector {
+    const inLane = (_: unknown, lane: number) => values[lane % values.length]!;
+    const address = this.memory.store(`repeating ${values.join()}`, () =>
+      this.array(Array.from({ length: this.count }, inLane)),
+    );
+    return { code: this.code.constant(load(address)) };
   }
 
   /** Any instruction; a name without a dot takes the lanes' shape. */
@@ -124,7 +146,12 @@ export class Lanes {
     }
     if (b === NONE) return this.keep(mask, this.number(a));
     if (a === NONE) return this.keep(this.not(mask), this.number(b));
-    return this.raw("v128.bitselect", this.number(a), this.number(b), mask);
+    return this.raw(
+      this.target.isRelaxed ? "i8x16.relaxed_laneselect" : "v128.bitselect",
+      this.number(a),
+      this.number(b),
+      mask,
+    );
   }
 
   add(a: Vector, b: Vector): Vector {
@@ -138,6 +165,8 @@ export class Lanes {
   }
 
   multiply(a: Vector, b: Vector): Vector {
+    if (b.constant === 1) return a;
+    if (a.isMask) return this.select(a, b, NONE);
     const power = Math.log2(b.constant ?? 0);
     return Number.isInteger(power) ? this.shift("shl", a, power) : this.op("mul", a, b);
   }
@@ -173,7 +202,8 @@ export class Lanes {
     const bits = `(${this.shape}.bitmask ${mask.code})`;
     const order = this.code.value(load(table, `(i32.shl ${bits} (i32.const 4))`));
     return {
-      pack: (vector) => this.raw("i8x16.swizzle", this.number(vector), order).code,
+      pack: (vector) =>
+        this.raw(this.target.isRelaxed ? "i8x16.relaxed_swizzle" : "i8x16.swizzle", this.number(vector), order).code,
       bytes: `(i32.shl (i32.popcnt ${bits}) (i32.const ${Math.log2(size)}))`,
     };
   }

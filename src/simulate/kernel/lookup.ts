@@ -1,5 +1,6 @@
 import { isConstant } from "../../program/build.js";
 import type { Bounded, Range, Step, StepOf, Variable } from "../../program/program.js";
+import { addressesOf, gather } from "./gather.js";
 import { type Lanes, NONE, type Vector } from "./lanes.js";
 import { load, VECTOR } from "./memory.js";
 
@@ -60,11 +61,5 @@ export function lookUp(lanes: Lanes, { rows }: Lookup, subject: Vector, known: R
     return lanes.raw("i8x16.swizzle", load(table), lanes.subtract(clamped, lanes.constant(first + 256)));
   }
   const table = lanes.memory.store(`lanes ${numbers.join()}`, () => lanes.array(numbers));
-  const index = lanes.subtract(clamped, lanes.constant(first));
-  let gathered = NONE;
-  for (let lane = 0; lane < lanes.count; lane++) {
-    const offset = `(i32.mul (${lanes.shape}.extract_lane${lanes.bits === 16 ? "_u" : ""} ${lane} ${index.code}) (i32.const ${lanes.bits / 8}))`;
-    gathered = lanes.raw(`v128.load${lanes.bits}_lane offset=${table} ${lane}`, offset, gathered);
-  }
-  return gathered;
+  return gather(lanes, table, addressesOf(lanes, [[lanes.subtract(clamped, lanes.constant(first)), lanes.bits / 8]]));
 }

@@ -1,6 +1,6 @@
 export const VECTOR = 16;
 /** Vectors in one call of the kernel: few enough that its columns stay in cache, and that V8 can swap in optimised code. */
-export const CHUNK = 256;
+export const CHUNK = 512;
 /** Souls that share one seeding of the generator. */
 export const BLOCK = 8192;
 
@@ -8,6 +8,7 @@ export const BLOCK = 8192;
 export class Memory {
   size = 0;
   readonly image: { address: number; bytes: Uint8Array }[] = [];
+  private readonly free: number[] = [];
   private readonly stored = new Map<string | object, number>();
 
   reserve(bytes: number): number {
@@ -19,6 +20,15 @@ export class Memory {
   /** Room for a chunk's values, and for the vectors that a writer may run over. */
   column(): number {
     return this.reserve((CHUNK + 33) * VECTOR);
+  }
+
+  /** A column that is used for a while. Those that are given back are used again, while they are still in cache. */
+  borrow(): number {
+    return this.free.pop() ?? this.column();
+  }
+
+  giveBack(columns: Iterable<number>): void {
+    this.free.push(...[...columns].toReversed());
   }
 
   store(key: string | object, make: () => Uint8Array | Int16Array | Int32Array): number {

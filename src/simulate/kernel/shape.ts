@@ -36,14 +36,20 @@ export function homeDepths(steps: Step<Bounded>[]): Map<Variable, number> {
   return new Map([...homes].map(([variable, path]) => [variable, path.length - 1]));
 }
 
-/** Whether a branch is worth testing for, in the hope that no lane takes it. */
-export function isCostly(steps: Step<Bounded>[]): boolean {
-  let cost = 0;
-  eachValue(steps, (value) => (cost += value.op === "read" || value.op === "const" ? 0 : 2));
-  eachStep(steps, (step) => {
-    if (step.do === "loop" || step.do === "count" || step.do === "lookup") cost = Infinity;
-    else cost += step.do === "roll" ? 8 + 6 * step.count.range[1] : 2;
-  });
-  // A soul ends only once, so a branch that ends it is rare.
-  return cost > (steps.at(-1)?.do === "end" ? 16 : 60);
+/** How a block or a loop is run, where not simply for every lane: skipped if no lane needs it, or through a queue. */
+export type Way = "skipped" | "queued";
+
+/** What the layout adds to a step. None of it changes what the step means. */
+export interface Hints {
+  way?: Way;
+  /** For a queue: about what share of the souls come to it. */
+  share?: number;
+  /** For a `count`: it is made only for values within these, and another step makes it for the rest. */
+  windows?: Range[];
 }
+
+export const withHints = (step: Step, hints: Hints): Step => Object.assign({}, step, hints);
+export const hintsOf = (step: Step): Hints => step as Hints;
+
+/** Switches with more cases than this are split in halves, so that lanes skip most of them. */
+export const FLAT_CASES = 32;

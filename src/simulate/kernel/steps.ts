@@ -17,33 +17,27 @@ import { escapesOf, someStep, writesOf } from "../../program/walk.js";
 import { get, increase } from "./code.js";
 import type { Pending } from "./counters.js";
 import { rollNow } from "./dice.js";
-import type { Generator } from "./generator.js";
 import { ALL, type Lanes, NONE, type Vector } from "./lanes.js";
+import type { ListAccess } from "./list-access.js";
+import { asItemRead, asItemWrite, type Indexing } from "./lists.js";
+import type { Liveness } from "./liveness.js";
 import { asLookup, lookUp } from "./lookup.js";
-import { isCostly } from "./shape.js";
+import { countTurn, emitQueued } from "./queued-steps.js";
+import { FLAT_CASES, hintsOf } from "./shape.js";
+import type { Raised, Sweep } from "./sweep.js";
 import { readTable } from "./table.js";
 import { type Context, emitValue } from "./values.js";
 
-export interface Raised {
-  fault: Fault;
-  mask: Vector;
-  values: Vector[];
-}
-
 export interface Surroundings {
-  lanes: Lanes;
-  generator: Generator;
+  sweep: Sweep;
   homes: Map<Variable, number>;
-  useLookups: boolean;
-  /** Stops the kernel at the first of these that any lane has hit. */
-  raise(faults: Raised[]): void;
-  /** Dice rolled ahead for each vector, if they can be. */
-  rolledAhead(count: number, faces: number): Vector | undefined;
+  liveness: Liveness;
+  lists: ListAccess | undefined;
   count(counts: Pending[]): void;
+  /** Within a loop that has a queue: where the turns of the loops in it are counted. */
+  turnsAt?: number | undefined;
 }
 
-/** Switches with more cases than this are split in halves, so that lanes skip most of them. */
-const FLAT_CASES = 32;
 const MOST_RAISED = 4;
 const ONE: Value<Bounded> = { op: "const", value: 1, range: [1, 1] };
 
@@ -52,7 +46,7 @@ export class StepEmitter implements Context {
   readonly lanes: Lanes;
   readonly values = new Map<Variable, Vector>();
   /** The lanes that have left to each label, or ended. */
-  private readonly left = new Map<number, Vector>([[END_LABEL, NONE]]);
+  readonly left = new Map<number, Vector>([[END_LABEL, NONE]]);
   private readonly beforeEnds = new Map<string, Vector>();
   private readonly raised: Raised[] = [];
   private counts: Pending[] = [];
@@ -61,11 +55,22 @@ export class StepEmitter implements Context {
   private detours = 0;
   private nestedTurns: string | undefined;
 
+  /** The lanes that the function runs for. */
+  readonly present: Vector;
+  /** While one item of a list is worked on: the variable that stands for it, and its value. */
+  private item: { variable: Variable; vector: () => Vector } | undefined;
+
   constructor(
-    private readonly around: Surroundings,
+    readonly around: Surroundings,
     private mask: Vector,
   ) {
-    this.lanes = around.lanes;
+    this.lanes = around.sweep.lanes;
+    this.present = mask;
+  }
+
+  /** An emitter for another function. */
+  another(around: Surroundings, present: Vector): StepEmitter {
+    return new StepEmitter(around, present);
   }
 
   /** Faults are tested together, at the latest before a loop could run on the nonsense that follows one. */
@@ -74,11 +79,32 @@ export class StepEmitter implements Context {
     if (this.raised.length >= MOST_RAISED) this.testFaults();
   }
 
-  private testFaults(): void {
-    if (this.raised.length > 0) this.around.raise(this.raised.splice(0));
+  testFaults(): void {
+    if (this.raised.length > 0) this.around.sweep.raise(this.raised.splice(0));
+  }
+
+  private listWith(variable: Variable): ListAccess | undefined {
+    return this.around.lists?.state.items.has(variable) ? this.around.lists : undefined;
+  }
+
+  private itemNumber({ index, first, shift }: Indexing): Vector {
+    return this.lanes.subtract(this.value(index), this.lanes.constant(first - shift));
+  }
+
+  itemIn(value: Value<Bounded>): Vector | undefined {
+    const { lists } = this.around;
+    const indexing = lists && asItemRead(value);
+    if (!indexing || !lists.holds(indexing)) return undefined;
+    // The first and last leaves of a tree take any index beyond them.
+    const [low] = indexing.index.range;
+    const number = this.itemNumber(indexing);
+    return lists.read(indexing, low + indexing.shift < indexing.first ? this.lanes.op("max_s", number, NONE) : number);
   }
 
   read(variable: Variable): Vector {
+    if (variable === this.item?.variable) return this.item.vector();
+    const list = this.listWith(variable);
+    if (list) return list.read({ first: variable, last: variable }, NONE);
     const vector = this.values.get(variable) ?? NONE;
     return variable === FATE && !vector.isMask ? { ...vector, truth: this.left.get(END_LABEL)! } : vector;
   }
@@ -98,7 +124,8 @@ export class StepEmitter implements Context {
     return emitValue(this, value, this.mask);
   }
 
-  private list(steps: Step<Bounded>[], mask: Vector): void {
+  list(steps: Step<Bounded>[], mask: Vector): void {
+    if (steps.length === 0) return;
     const outer = this.mask;
     this.mask = mask;
     this.depth++;
@@ -107,7 +134,7 @@ export class StepEmitter implements Context {
     this.mask = outer;
   }
 
-  private without(mask: Vector, escapes: number[]): Vector {
+  without(mask: Vector, escapes: number[]): Vector {
     return escapes.reduce((rest, label) => {
       // Lanes only ever join the ended, so one step from the first mask is enough. Equal masks then have equal code.
       const whole = (label === END_LABEL && this.beforeEnds.get(rest.code)) || rest;
@@ -119,10 +146,13 @@ export class StepEmitter implements Context {
 
   /** In its own list, no idle lane will read a variable again, so it can be overwritten whole. */
   private isAtHome(variable: Variable): boolean {
-    return !this.values.has(variable) || this.around.homes.get(variable) === this.depth;
+    return !this.values.has(variable) || this.around.homes.get(variable) === this.depth || this.mask === this.present;
   }
 
-  private write(variable: Variable, vector: Vector): void {
+  private write(variable: Variable, given: Vector): void {
+    const list = this.listWith(variable);
+    if (list) return list.write({ first: variable, last: variable }, NONE, this.mask, given);
+    const vector = given.isInPlace ? { code: this.lanes.code.copy(given.code) } : given;
     this.values.set(
       variable,
       this.isAtHome(variable) ? vector : this.lanes.select(this.mask, vector, this.read(variable)),
@@ -147,19 +177,22 @@ export class StepEmitter implements Context {
         );
       case "if": {
         const test = lanes.mask(this.value(step.test));
-        this.branch(step.yes, lanes.and(mask, test));
-        this.branch(step.no, lanes.and(mask, lanes.not(test)));
+        this.list(step.yes, lanes.and(mask, test));
+        this.list(step.no, lanes.and(mask, lanes.not(test)));
         break;
       }
       case "switch":
         this.switch(step);
         break;
       case "loop":
-        this.loop(step);
+        if (hintsOf(step).way === "queued" && this.detours === 0) emitQueued(this, step, mask);
+        else this.loop(step);
         break;
       case "block":
         this.left.set(step.label, NONE);
-        this.list(step.body, mask);
+        if (hintsOf(step).way === "queued" && this.detours === 0) emitQueued(this, step, mask);
+        else if (hintsOf(step).way) this.skippable(step.body, mask, () => this.list(step.body, mask));
+        else this.list(step.body, mask);
         break;
       case "end": {
         const before = this.read(FATE);
@@ -184,7 +217,8 @@ export class StepEmitter implements Context {
           counter: step.counter,
           mask: counted,
           values,
-          ranges: step.values.map(({ range }) => range),
+          ranges: hintsOf(step).windows ?? step.values.map(({ range }) => range),
+          hasWindows: hintsOf(step).windows !== undefined,
         });
         return;
       }
@@ -213,7 +247,7 @@ export class StepEmitter implements Context {
       !value.fault &&
       value.a.op === "read" &&
       value.a.variable === variable;
-    if (!nudges || this.isAtHome(variable)) return this.write(variable, this.value(value));
+    if (!nudges || this.isAtHome(variable) || this.listWith(variable)) return this.write(variable, this.value(value));
     const amount = lanes.select(this.mask, this.value(value.b), NONE);
     this.values.set(
       variable,
@@ -223,17 +257,11 @@ export class StepEmitter implements Context {
 
   private roll(count: Value<Bounded>, faces: Vector, mask: Vector): Vector {
     const isFixed = count.op === "const" && faces.constant !== undefined && this.detours === 0;
-    const ahead = isFixed ? this.around.rolledAhead(count.value, faces.constant!) : undefined;
+    const ahead = isFixed ? this.around.sweep.rolledAhead(count.value, faces.constant!) : undefined;
     if (ahead) return ahead;
     const dice = this.value(count);
     if (count.op !== "const") this.testFaults();
-    return rollNow(this.lanes, this.around.generator, dice, count.range[1], faces, mask);
-  }
-
-  private branch(steps: Step<Bounded>[], mask: Vector): void {
-    if (steps.length === 0) return;
-    if (isCostly(steps)) this.skippable(steps, mask, () => this.list(steps, mask));
-    else this.list(steps, mask);
+    return rollNow(this.lanes, this.around.sweep.generator, dice, count.range[1], faces, mask);
   }
 
   private skippable(steps: Step<Bounded>[], mask: Vector, body: () => void): void {
@@ -249,7 +277,9 @@ export class StepEmitter implements Context {
     const outer = this.counts;
     this.counts = [];
     this.detours++;
+    this.around.lists?.forget();
     body();
+    this.around.lists?.forget();
     this.testFaults();
     this.detours--;
     this.around.count(this.counts);
@@ -261,7 +291,8 @@ export class StepEmitter implements Context {
     const { lanes } = this;
     this.testFaults();
     const escapes = escapesOf(steps);
-    const outlives = (variable: Variable) => (this.around.homes.get(variable) ?? 0) <= this.depth;
+    const outlives = (variable: Variable) =>
+      (this.around.homes.get(variable) ?? 0) <= this.depth && !this.listWith(variable);
     const variables = [...writesOf(steps)].filter(outlives).concat(escapes.includes(END_LABEL) ? [FATE] : []);
     const places = [
       ...variables.map((key) => ({ key, map: this.values, isMask: false, now: () => lanes.number(this.read(key)) })),
@@ -274,17 +305,31 @@ export class StepEmitter implements Context {
     };
   }
 
+  /** Whether the switch writes an item of a list that stays in place. If so, that is done. */
+  private writesItem(step: StepOf<"switch", Bounded>): boolean {
+    const { lists } = this.around;
+    const writing = lists && asItemWrite(step);
+    if (!writing || !lists.holds(writing)) return false;
+    const number = this.itemNumber(writing);
+    this.item = { variable: writing.first, vector: () => lists.read(writing, number) };
+    const value = this.value(writing.step.value);
+    this.item = undefined;
+    lists.write(writing, number, this.mask, value);
+    return true;
+  }
+
   private switch(step: StepOf<"switch", Bounded>): void {
     const { lanes, mask } = this;
+    if (this.writesItem(step)) return;
     const subject = this.value(step.subject);
     const known = step.subject.range;
     const isIn = (ranges: Range[]) =>
       joinedRanges(ranges).reduce((all, range) => lanes.or(all, lanes.within(subject, range, known)), NONE);
     const covered = step.isComplete ? ALL : isIn(step.cases.flatMap(({ ranges }) => ranges));
-    const lookup = this.around.useLookups ? asLookup(step) : undefined;
+    const lookup = this.around.sweep.shop.passes.lookups ? asLookup(step) : undefined;
     const emitCases = (cases: Case<Bounded>[]): void => {
       if (cases.length <= FLAT_CASES)
-        return cases.forEach(({ ranges, body }) => this.branch(body, lanes.and(mask, isIn(ranges))));
+        return cases.forEach(({ ranges, body }) => this.list(body, lanes.and(mask, isIn(ranges))));
       for (const half of [cases.slice(0, cases.length >> 1), cases.slice(cases.length >> 1)]) {
         const ranges = joinedRanges(half.flatMap((one) => one.ranges));
         const near = lanes.and(mask, isIn([[ranges[0]![0], ranges.at(-1)![1]]]));
@@ -302,7 +347,7 @@ export class StepEmitter implements Context {
       this.write(lookup.variable, lookup.isDie ? this.roll(ONE, number, this.mask) : number);
       this.depth--;
     } else emitCases(step.cases.filter(({ body }) => body.length > 0));
-    this.branch(step.otherwise, lanes.and(mask, lanes.not(covered)));
+    this.list(step.otherwise, lanes.and(mask, lanes.not(covered)));
   }
 
   private loop({ times, body, fault }: StepOf<"loop", Bounded>): void {
@@ -322,6 +367,7 @@ export class StepEmitter implements Context {
       code.do(`(br_if 1 (i32.eqz ${lanes.any(going)}))`);
       if (!times) this.limit(turn, LIMITS.loopTurns + 1, fault, going);
       if (this.nestedTurns) this.limit(this.nestedTurns, LIMITS.nestedTurns, fault, going);
+      if (this.around.turnsAt !== undefined) countTurn(this.around.sweep, this.around.turnsAt, fault, going);
       this.detour(() => this.list(body, going));
       crossing.save();
       if (times) code.assign(remaining, lanes.subtract(left, due).code);
@@ -333,8 +379,6 @@ export class StepEmitter implements Context {
 
   private limit(counter: string, most: number, fault: Fault, mask: Vector): void {
     this.lanes.code.do(`(drop ${increase(counter, 1)})`);
-    this.lanes.code.if(`(i32.gt_u ${get(counter)} (i32.const ${most}))`, () =>
-      this.around.raise([{ fault, mask, values: [] }]),
-    );
+    this.around.sweep.failPast(get(counter), most, fault, mask);
   }
 }

@@ -1,9 +1,14 @@
-import type { LookupTable } from "../../program/program.js";
+import { keyRanges, lookUp } from "../../program/lookup.js";
+import type { LookupTable, Range } from "../../program/program.js";
 import { get } from "./code.js";
+import { addressesOf, gather, MOST_STRIDE } from "./gather.js";
 import type { Lanes, Vector } from "./lanes.js";
 import { load, store, VECTOR } from "./memory.js";
 
-// A `lookup` step. Each lane goes its own way down the diagram, so this is `lookUp` of `program/lookup.ts` in scalar code.
+// A `lookup` step. A small table is written out in full, and each lane fetches its cell. In a large one each lane goes its own
+// way down the diagram, which is `lookUp` of `program/lookup.ts` in scalar code.
+
+const MOST_CELLS = 2 ** 18;
 
 const word = (index: string) => `(i32.load (i32.add ${get("$table")} (i32.shl ${index} (i32.const 2))))`;
 const plus = (...terms: string[]) => terms.reduce((sum, term) => `(i32.add ${sum} ${term})`);
@@ -41,8 +46,42 @@ export function tableFunction(bits: 16 | 32): string {
     (br_if $lanes (i32.lt_u (local.tee $lane ${plus(lane, number(bits / 8))}) ${number(VECTOR)}))))`;
 }
 
+/** For each key of a table that is small enough to write out: its range, and how many cells apart its values are. */
+export function denseShape(table: LookupTable, levels: number): { range: Range; stride: number }[] | undefined {
+  let cells = 1;
+  const shape = keyRanges(table, levels).map((range) => {
+    const stride = cells;
+    cells *= range[1] - range[0] + 1;
+    return { range, stride };
+  });
+  const isNarrow = shape.every(
+    ({ range: [low, high], stride }) =>
+      (low === high || 2 * stride <= MOST_STRIDE) && high - low <= MOST_STRIDE && Math.max(-low, high) <= MOST_STRIDE,
+  );
+  return cells <= MOST_CELLS && isNarrow ? shape : undefined;
+}
+
 /** The table's result in each lane. */
-export function readTable(lanes: Lanes, { nodes, root }: LookupTable, keys: Vector[]): Vector {
+export function readTable(lanes: Lanes, table: LookupTable, keys: Vector[]): Vector {
+  const shape = denseShape(table, keys.length);
+  if (!shape) return searchTable(lanes, table, keys);
+  const cells = lanes.memory.store(table.nodes, () => {
+    const sizes = shape.map(({ range }) => range[1] - range[0] + 1);
+    const keysAt = (cell: number) =>
+      shape.map(({ range, stride }, level) => range[0] + (Math.floor(cell / stride) % sizes[level]!));
+    return lanes.array(
+      Array.from({ length: shape.at(-1)!.stride * sizes.at(-1)! }, (_, cell) => lookUp(table, keysAt(cell))),
+    );
+  });
+  const terms = shape.flatMap(({ range: [low, high], stride }, level): [Vector, number][] => {
+    if (low === high && level > 0) return [];
+    const within = lanes.op("min_s", lanes.op("max_s", keys[level]!, lanes.constant(low)), lanes.constant(high));
+    return [[lanes.subtract(within, lanes.constant(low)), (stride * lanes.bits) / 8]];
+  });
+  return gather(lanes, cells, addressesOf(lanes, terms));
+}
+
+function searchTable(lanes: Lanes, { nodes, root }: LookupTable, keys: Vector[]): Vector {
   const { code, memory } = lanes;
   const table = memory.store(nodes, () => nodes);
   const scratch = memory.reserve((keys.length + 1) * VECTOR);

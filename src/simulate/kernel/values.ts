@@ -6,6 +6,8 @@ import { type Lanes, NONE, type Vector } from "./lanes.js";
 export interface Context {
   lanes: Lanes;
   read(variable: Variable): Vector;
+  /** The value, if it is an item of a list that stays in place. */
+  itemIn(value: Value<Bounded>): Vector | undefined;
   /** Stops the kernel if any lane's `mask` holds. */
   raise(fault: Fault, mask: Vector, values: Vector[]): void;
 }
@@ -18,6 +20,8 @@ export function emitValue(context: Context, value: Value<Bounded>, mask: Vector)
   const guarded = (part: Value<Bounded>, test: Vector) =>
     emitValue(context, part, canFault(part) ? lanes.and(mask, test) : mask);
   if (value.op === "pick") {
+    const item = context.itemIn(value);
+    if (item) return item;
     const test = lanes.mask(emitValue(context, value.test, mask));
     return lanes.select(test, guarded(value.a, test), guarded(value.b, lanes.not(test)));
   }
