@@ -1,13 +1,14 @@
 import { cpus } from "node:os";
 import { benchBreadth } from "./breadth.js";
 import { benchNotebook } from "./notebook.js";
-import { benchPlaying } from "./playing.js";
+import { benchChains, benchPlaying } from "./prism.js";
 import { benchSimulating } from "./simulating.js";
 import { benchSolving } from "./solving.js";
 
 const PARTS: Record<string, () => void | Promise<void>> = {
   simulating: benchSimulating,
   solving: benchSolving,
+  chains: benchChains,
   playing: benchPlaying,
   breadth: benchBreadth,
   notebook: benchNotebook,

@@ -37,5 +37,6 @@ if (!existsSync(DIGEST) || readFileSync(DIGEST, "utf8") !== digest) {
   execSync("npx --no tsc", { cwd: ROOT, stdio: "inherit" });
   await bundleBetaQuantile();
   await import("./bundle-notebook.js");
+  await import("./bundle-node.js");
   writeFileSync(DIGEST, digest);
 }

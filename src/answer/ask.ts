@@ -7,7 +7,7 @@ import { lowerPlayed } from "../play/played.js";
 import type { System } from "../system/system.js";
 import { upTo } from "../text/lists.js";
 import type { Answer } from "./answer.js";
-import { bySettings, changesOf, QuestionBatch } from "./batch.js";
+import { bySettings, changesOf, QuestionBatch, settingsKey } from "./batch.js";
 import { type AskOptions, checkOptions, DEFAULTS } from "./options.js";
 import { rollToPrecision } from "./precision.js";
 
@@ -32,7 +32,13 @@ export function batchesFor(
     return {
       indexes,
       batch: problems.attempt(
-        () => new QuestionBatch(lowerPlayed(system, changesOf(some[0]!.question)), some, options),
+        () =>
+          new QuestionBatch(
+            lowerPlayed(system, changesOf(some[0]!.question)),
+            some,
+            options,
+            settingsKey(system, some[0]!.question),
+          ),
       )!,
     };
   });
@@ -45,7 +51,7 @@ export async function answerAll(system: System, requests: QuestionRequest[], opt
   const answers: Answer[][] = [];
   for (const { batch, indexes } of batchesFor(system, requests, options)) {
     options.signal?.throwIfAborted();
-    batch.solve();
+    await batch.solve().solveWhatDiceCannot();
     if (options.precision === undefined) await batch.roll(options.souls ?? DEFAULTS.souls);
     const found =
       options.precision === undefined

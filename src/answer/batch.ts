@@ -3,13 +3,13 @@ import { nameFor } from "../language/build-question.js";
 import { textAt } from "../language/diagnostic.js";
 import { aimUnder, applyChanges } from "../language/settings.js";
 import type { Change, Question } from "../language/syntax.js";
-import type { LoweredQuestion } from "../lower/lowered-question.js";
+import { isEver, type LoweredQuestion } from "../lower/lowered-question.js";
 import { lowerQuestions, type QuestionRequest } from "../lower/questions.js";
 import type { Played } from "../play/played.js";
 import type { Program } from "../program/program.js";
 import type { System } from "../system/system.js";
 import { groupedBy } from "../text/lists.js";
-import { type Answer, type Finding, infiniteFinding, TIE, withCaveat } from "./answer.js";
+import { type Answer, type Finding, infiniteFinding, isHeldOpen, TIE, withCaveat } from "./answer.js";
 import { type AskOptions, DEFAULTS } from "./options.js";
 import type { Sampler } from "./simulated/sampler.js";
 import { solve } from "./solved/solve.js";
@@ -20,17 +20,19 @@ export const changesOf = (question: Question): Change[] =>
 
 /** Past this, an aim's fraction is too long to try for unasked. */
 const FEW_STATES = 20_000;
+const PILOT_SOULS = 2_000;
+
+/** Alike for questions under the same settings and the same way of playing. */
+export function settingsKey({ rules, changes }: System, question: Question): string {
+  const all = [...changes, ...changesOf(question)];
+  const settings = [...applyChanges(rules, all)].map(([name, { place }]) => `${name}=${textAt(place)}`);
+  return [question.seeks, aimUnder(rules, all)?.text, ...settings.toSorted()].join("\n");
+}
 
 /** The indexes of the requests that share each combination of settings, and one way of playing. */
-export function bySettings({ rules, changes }: System, requests: QuestionRequest[]): number[][] {
-  const keyOf = (index: number) => {
-    const { question } = requests[index]!;
-    const all = [...changes, ...changesOf(question)];
-    const settings = [...applyChanges(rules, all)].map(([name, { place }]) => `${name}=${textAt(place)}`);
-    return [question.seeks, aimUnder(rules, all)?.text, ...settings.toSorted()].join("\n");
-  };
-  return [...groupedBy(requests.keys(), keyOf).values()];
-}
+export const bySettings = (system: System, requests: QuestionRequest[]): number[][] => [
+  ...groupedBy(requests.keys(), (index) => settingsKey(system, requests[index]!.question)).values(),
+];
 
 /** Questions about one set of rules and settings. What can be solved is solved at once; the rest share one simulation. */
 export class QuestionBatch {
@@ -43,13 +45,15 @@ export class QuestionBatch {
     private readonly played: Played,
     requests: QuestionRequest[],
     private readonly options: AskOptions,
+    /** Tells its settings from others' in `options.solved`. */
+    private readonly key = "",
   ) {
     ({ program: this.program, queries: this.queries } = lowerQuestions(played, requests));
   }
 
   /** Solves what it can of the rest, within the method's budget or else `work`. Call before `roll`. */
   solve(work = this.options.work): this {
-    const { method = "auto", fractions } = this.options;
+    const { method = "auto" } = this.options;
     if (method === "simulate") return this;
     const unsolved = this.queries.filter((query) => !this.exact.has(query));
     const isAim = this.queries[0]?.question.seeks !== undefined;
@@ -59,9 +63,49 @@ export class QuestionBatch {
       return this;
     }
     // An aim is exact or refused.
-    const options = { work: work ?? BUDGETS[isAim ? "exact" : method], insist: isAim || method === "exact", fractions };
-    for (const [query, findings] of solve(this.program, unsolved, options)) this.exact.set(query, findings);
+    this.solveSome(
+      unsolved,
+      work ?? BUDGETS[isAim && method !== "exact" ? "trial" : method],
+      isAim || method === "exact",
+    );
     return this;
+  }
+
+  private solveSome(queries: LoweredQuestion[], work: number, insist: boolean): void {
+    const { fractions, signal, onSolving, solved } = this.options;
+    const onWork = (states: number) => {
+      signal?.throwIfAborted();
+      onSolving?.(states);
+    };
+    const solveNow = () => {
+      const found = solve(this.program, queries, { work, insist, fractions, onWork });
+      return queries.map((query) => found.get(query));
+    };
+    const key =
+      solved &&
+      [this.key, work, ...queries.map(({ question, horizons }) => `${question.text} ${horizons.join()}`)].join("\n");
+    const findings = (key && solved.get(key)) || solveNow();
+    if (key) solved.set(key, findings);
+    for (const [index, query] of queries.entries()) if (findings[index]) this.exact.set(query, findings[index]);
+  }
+
+  /** Where a first few souls outlive the simulation, so that dice would give only bounds, solves with a larger budget. */
+  async solveWhatDiceCannot(): Promise<void> {
+    const { method = "auto", work, souls = Infinity } = this.options;
+    const open = this.queries.filter((query) => isEver(query) && !this.exact.has(query));
+    if (method !== "auto" || work !== undefined || open.length === 0) return;
+    const pilot = await this.samplerOf(open);
+    await pilot.run.extendTo(Math.min(souls, PILOT_SOULS), { signal: this.options.signal });
+    const isBounded = (query: LoweredQuestion) =>
+      pilot.findings(query, { tail: 0.025, isStrict: false }).some(isHeldOpen);
+    this.solveSome(open.filter(isBounded), BUDGETS.bounded, false);
+  }
+
+  private async samplerOf(queries: LoweredQuestion[]): Promise<Sampler> {
+    const { seed = DEFAULTS.seed, maxLives = DEFAULTS.maxLives, passes, mostValues } = this.options;
+    // Loaded late, since exact answers need neither the assembler nor the statistics.
+    const { Sampler } = await import("./simulated/sampler.js");
+    return new Sampler(this.program, queries, { seed, maxLives, passes, mostValues });
   }
 
   /** The value is known. Solving the rules as they are then played adds its fraction, or proves that it is 0 or 1. */
@@ -69,7 +113,7 @@ export class QuestionBatch {
     if (!Number.isFinite(value)) return { ...infiniteFinding(value), share: 1 };
     const { fractions } = this.options;
     const isExtreme = query.question.statistic === "chance" && (value < TIE || value > 1 - TIE);
-    const work = fractions ? BUDGETS.exact : isExtreme ? BUDGETS.auto : BUDGETS.playedFraction;
+    const work = fractions ? BUDGETS.trial : isExtreme ? BUDGETS.auto : BUDGETS.playedFraction;
     // What was cut could hide a better play, of which the rules as played know nothing.
     const mayBeBettered = isExtreme && isCut && value < 0.5 === (query.question.seeks === "highest");
     const isWorthIt = !mayBeBettered && (fractions || isExtreme || (fractions === undefined && states <= FEW_STATES));
@@ -100,14 +144,7 @@ export class QuestionBatch {
   /** Brings the simulation up to `souls`. It can be called again only after a multiple of 8,192. */
   async roll(souls: number): Promise<void> {
     if (!this.needsDice) return;
-    const { seed = DEFAULTS.seed, maxLives = DEFAULTS.maxLives, passes, mostValues } = this.options;
-    // Loaded late, since exact answers need neither the assembler nor the statistics.
-    const { Sampler } = await import("./simulated/sampler.js");
-    this.sampler ??= new Sampler(
-      this.program,
-      this.queries.filter((query) => !this.exact.has(query)),
-      { seed, maxLives, passes, mostValues },
-    );
+    this.sampler ??= await this.samplerOf(this.queries.filter((query) => !this.exact.has(query)));
     await this.sampler.run.extendTo(souls, this.options);
   }
 

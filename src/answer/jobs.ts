@@ -15,7 +15,7 @@ export interface QuestionJob {
 }
 
 /** The options that can be sent to another thread. */
-export type PortableOptions = Omit<AskOptions, "workers" | "signal" | "onProgress">;
+export type PortableOptions = Omit<AskOptions, "workers" | "signal" | "onProgress" | "onSolving" | "solved">;
 
 export type JobResult = { answers: Answer[] } | { diagnostics: Diagnostic[] };
 
@@ -60,8 +60,21 @@ const SCHEDULE = { seconds: { here: 0, elsewhere: 0.1 }, worthThreadsSeconds: 0.
 
 /** Runs the jobs, on other threads too if they take long, and gives their results in order. */
 export async function runJobs(system: System, jobs: QuestionJob[], all: JobOptions): Promise<JobResult[]> {
-  const { workers, signal, onCells, souls, seed, method, maxLives, precision, fractions, passes, work, mostValues } =
-    all;
+  const {
+    workers,
+    signal,
+    solved,
+    onCells,
+    souls,
+    seed,
+    method,
+    maxLives,
+    precision,
+    fractions,
+    passes,
+    work,
+    mostValues,
+  } = all;
   const options = { souls, seed, method, maxLives, precision, fractions, passes, work, mostValues };
   const results: JobResult[] = [];
   let done = 0;
@@ -73,8 +86,8 @@ export async function runJobs(system: System, jobs: QuestionJob[], all: JobOptio
   const schedule = {
     ...SCHEDULE,
     // Until other threads have jobs of their own, they can help with this one's dice.
-    here: runningBy((some) => runJobsHere({ system, jobs: some, options: { ...options, workers, signal } })),
-    alone: runningBy((some) => runJobsHere({ system, jobs: some, options: { ...options, signal } })),
+    here: runningBy((some) => runJobsHere({ system, jobs: some, options: { ...options, workers, signal, solved } })),
+    alone: runningBy((some) => runJobsHere({ system, jobs: some, options: { ...options, signal, solved } })),
     elsewhere: runningBy((some) => workers!.runJobs({ system, jobs: some, options }, signal)),
   };
   await new BatchScheduler().run(0, jobs.length, schedule, workers?.threads ?? 1, signal);

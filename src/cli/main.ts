@@ -61,9 +61,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on("error", () => undefined);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+async function fail(error: unknown): Promise<void> {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   else if (error instanceof BardoError) {
     note(error.message);
@@ -77,3 +75,5 @@ try {
     process.exitCode = BROKE;
   }
 }
+
+program.parseAsync().catch(fail);

@@ -25,6 +25,7 @@ export function progressLine({ souls, of, rebirths, seconds }: Progress): string
 
 interface Listeners {
   onProgress?: (progress: Progress) => void;
+  onSolving?: (states: number) => void;
   onCells?: (done: number, of: number) => void;
 }
 
@@ -43,6 +44,8 @@ export async function withProgress<Options, T>(
   };
   const listeners: Listeners = {
     onProgress: (progress) => show(progressLine(progress)),
+    onSolving: (states) =>
+      show(`Solving: ${grouped(states)} states, ${sayTime((performance.now() - started) / 1000)}. Ctrl-C stops.`),
     onCells: (done, of) => {
       show(barLine(done / of, (performance.now() - cellsStarted) / 1000, `${grouped(done)} of ${grouped(of)}`));
       if (done === of) cellsStarted = performance.now();

@@ -1,4 +1,4 @@
-import { CELLS } from "./costs.js";
+import { BUDGETS, CELLS } from "./costs.js";
 
 /** Thrown when a solve would take too much work or memory. */
 export class OverBudget extends Error {}
@@ -6,12 +6,20 @@ export class OverBudget extends Error {}
 /** Counts work and memory, by the weights in `costs.ts`. */
 export class Budget {
   spent = 0;
+  /** Called after each tenth of a second's work, or so. */
+  onLongWork: (() => void) | undefined;
   private cells = 0;
+  private nextLook: number;
 
-  constructor(readonly limit: number) {}
+  constructor(readonly limit: number) {
+    this.nextLook = Math.min(limit, BUDGETS.betweenLooks);
+  }
 
   spend(units: number): void {
-    if ((this.spent += units) > this.limit) throw new OverBudget();
+    if ((this.spent += units) <= this.nextLook) return;
+    if (this.spent > this.limit) throw new OverBudget();
+    this.nextLook = Math.min(this.limit, this.spent + BUDGETS.betweenLooks);
+    this.onLongWork?.();
   }
 
   hold(cells: number): void {

@@ -108,6 +108,22 @@ export class Chain<W> {
     return this.states.get(state);
   }
 
+  /** The state that differs from this one in one variable. */
+  stateWith(state: number, variable: Variable, value: number): number {
+    this.states.copyTo(state, this.frame, this.carried);
+    this.frame[variable] = value;
+    return this.stateHere(this.lifeOf[state]!);
+  }
+
+  private stateHere(life: number): number {
+    const state = this.states.add(this.frame, this.carried);
+    if (state === this.edges.length) {
+      this.edges.push(undefined);
+      this.lifeOf.push(life);
+    }
+    return state;
+  }
+
   isExplored(state: number): boolean {
     return this.edges[state] !== undefined;
   }
@@ -179,12 +195,8 @@ export class Chain<W> {
     if (outcome === this.stateOf.length) {
       this.context.budget.spend(COSTS.newOutcome);
       this.context.budget.hold(CELLS.outcome + CELLS.outcomeVariable * this.kept.length);
-      this.stateOf.push(hasEnded ? ENDED : this.states.add(frame, this.carried));
+      this.stateOf.push(hasEnded ? ENDED : this.stateHere(life + 1));
       this.observationOf.push(this.observations.add(frame, this.watched));
-      if (this.edges.length < this.states.size) {
-        this.edges.push(undefined);
-        this.lifeOf.push(life + 1);
-      }
     }
     return outcome;
   }

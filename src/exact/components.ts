@@ -5,6 +5,14 @@ export interface Edges {
   to: ArrayLike<number>;
 }
 
+/** The moves within a strongly connected component, in compressed rows, and each state's chance of leaving it. */
+export interface Component<W> {
+  begin: number[];
+  to: number[];
+  chances: W[];
+  out: W[];
+}
+
 export interface Components {
   /** The nodes, a component at a time, downstream first. In a component, each comes after those that the search went on to. */
   nodes: Int32Array;
@@ -71,10 +79,12 @@ export function componentsOf({ begin, end, to }: Edges): Components {
 /** The components that can be reached from `roots`, upstream first, each in the order in which it was met. */
 export function componentsFrom(roots: number[], successors: (node: number) => number[]): number[][] {
   const ids = new Map([...new Set(roots)].map((root, id) => [root, id]));
+  const idOf = (node: number) => ids.get(node) ?? ids.set(node, ids.size).size - 1;
   const edges = { begin: [] as number[], end: [] as number[], to: [] as number[] };
   for (const node of ids.keys()) {
     edges.begin.push(edges.to.length);
-    for (const next of successors(node).toReversed()) edges.to.push(ids.get(next) ?? ids.set(next, ids.size).size - 1);
+    const nexts = successors(node);
+    for (let at = nexts.length - 1; at >= 0; at--) edges.to.push(idOf(nexts[at]!));
     edges.end.push(edges.to.length);
   }
   const names = [...ids.keys()];

@@ -6,7 +6,13 @@ export const BUDGETS = {
   /** About a fifth of a second. */
   auto: 14e6,
   check: 100e6,
-  exact: 200e6,
+  /** Only memory stops it. */
+  exact: Infinity,
+  /** For what must be exact but is not asked for as such, and for a way of solving that may be the wrong one. */
+  trial: 200e6,
+  /** More for `auto`, where dice would give only bounds. */
+  bounded: 300e6,
+  betweenLooks: 10e6,
   /** For best play: the dice, the long runs without any, and the linear solves. */
   play: 400e6,
   /** A try at the fraction of an aim, whose value is known already. */
@@ -57,13 +63,18 @@ export const COSTS = {
   flowSum: 1.4,
   outcomeInSnapshot: 5,
   groupInSnapshot: 15,
+  fold: 200,
   foldedSeat: 8,
   // The long run
   componentState: 150,
-  componentEdge: 10,
+  componentEdge: 5,
   componentSum: 6,
   pivot: 10,
   pivotEntry: 5,
+  matrixEntry: 3,
+  factorEntry: 0.06,
+  iteratedEntry: 0.6,
+  iteratedState: 3,
   trendState: 50,
   trendEdge: 10,
   trendSum: 20,
@@ -92,4 +103,5 @@ export const CELLS = {
   outcome: 10,
   outcomeVariable: 3,
   matrixEntry: 12,
+  iteratedEntry: 4,
 } as const;

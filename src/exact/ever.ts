@@ -2,17 +2,19 @@ import { expandDice } from "../program/expand.js";
 import { OverBudget } from "./budget.js";
 import { type Chain, ENDED } from "./chain.js";
 import { ClosedClass } from "./closed-class.js";
-import { componentsFrom } from "./components.js";
+import { type Component, componentsFrom } from "./components.js";
 import { COSTS } from "./costs.js";
 import { Distribution, type Share } from "./distribution.js";
-import { Elimination, type Moves } from "./eliminate.js";
 import { type Group, groupsOf, type Snapshot } from "./snapshot.js";
 import { Support } from "./support.js";
+import { visitsIn } from "./visits.js";
 import { sumOf } from "./weights.js";
 
 /** The most that may be cut from an answer that is called exact. */
 export const MOST_CUT = 1e-12;
-const FIRST_STATES = 400;
+const FIRST_STATES = 1_000;
+const MOST_GROWTH = 64;
+const OUTSIDE = -1;
 
 /**
  * The limit of many lives. A chain without end is explored further and further, until less than `tolerance` gets past
@@ -26,7 +28,11 @@ export function snapshotEver<W>(
   let edge = [...chain.start().outcomes].map((outcome) => chain.stateOf[outcome]!).filter((state) => state !== ENDED);
   let best: Snapshot<W> | undefined;
   try {
-    for (let quota = FIRST_STATES; edge.length > 0 && !(best && best.cut <= tolerance); quota *= 2) {
+    for (
+      let quota = FIRST_STATES;
+      edge.length > 0 && !(best && best.cut <= tolerance);
+      quota *= growth(best!.cut, tolerance)
+    ) {
       explore(chain, edge, quota);
       const absorption = new Absorption(chain);
       best = absorption.snapshot();
@@ -43,12 +49,18 @@ export function snapshotEver<W>(
   return best;
 }
 
-/** Breadth first from `edge`: all of it, then up to `quota` more states. */
+/** Each step out from the start takes about as many digits off the cut as the last, so a large cut is far from the end. */
+const growth = (cut: number, tolerance: number) =>
+  Math.min(MOST_GROWTH, Math.max(2, Math.floor(Math.log(tolerance) / Math.log(Math.min(0.9, cut)))));
+
+/** Breadth first from `edge`: all of it, then up to `quota` more states, or as many as leave the budget enough to solve them. */
 function explore<W>(chain: Chain<W>, edge: number[], quota: number): void {
   const queue = new Set(edge);
+  const { budget } = chain.context;
+  const mostSpent = (budget.spent + budget.limit) / 2;
   let left = queue.size + quota;
   for (const state of queue) {
-    if (left-- === 0) return;
+    if (left-- === 0 || (left < quota && budget.spent > mostSpent)) return;
     for (const outcome of chain.next(state).outcomes) {
       const next = chain.stateOf[outcome]!;
       if (next !== ENDED && !chain.isExplored(next)) queue.add(next);
@@ -64,6 +76,8 @@ class Absorption<W> {
   private readonly ended: Distribution<W>;
   private readonly flow: Distribution<W>;
   private readonly endless: Group<W>[] = [];
+  /** For each state, its number within the component that is being solved, or `OUTSIDE`. */
+  private readonly places: Int32Array;
   private cut: number;
 
   constructor(private readonly chain: Chain<W>) {
@@ -72,8 +86,9 @@ class Absorption<W> {
     this.ended = this.distribution();
     this.flow = this.distribution();
     this.cut = chain.start().cut;
+    this.places = new Int32Array(chain.size).fill(OUTSIDE);
     this.flow.addFlow({ chance: weights.one, sums: chain.summed.map(() => weights.zero) }, chain.start());
-    this.deliver(new Map());
+    this.deliver();
     for (const component of componentsFrom([...this.inflow.members], (state) => this.successors(state))) {
       const state = component[0]!;
       if (chain.isExplored(state)) this.solve(component.toSorted((a, b) => b - a));
@@ -105,62 +120,97 @@ class Absorption<W> {
     chain.context.budget.spend(
       COSTS.componentState + outcomes.length * (COSTS.componentEdge + COSTS.componentSum * chain.summed.length),
     );
-    return Array.from(outcomes, (outcome) => chain.stateOf[outcome]!).filter((next) => next !== ENDED);
+    const successors: number[] = [];
+    for (const outcome of outcomes) if (chain.stateOf[outcome] !== ENDED) successors.push(chain.stateOf[outcome]!);
+    return successors;
   }
 
   /** Passes `flow` on to the states outside the component, and to the ended. */
-  private deliver(inside: Map<number, number>): void {
+  private deliver(): void {
     const { chain, flow } = this;
     for (const outcome of flow.members) {
       const state = chain.stateOf[outcome]!;
       if (state === ENDED) this.ended.add(chain.observationOf[outcome]!, flow.get(outcome));
-      else if (!inside.has(state)) this.inflow.add(state, flow.get(outcome));
+      else if (this.places[state] === OUTSIDE) this.inflow.add(state, flow.get(outcome));
     }
     flow.clear();
   }
 
+  /** The place in the component that an outcome leads to. */
+  private placeOf(outcome: number): number {
+    const state = this.chain.stateOf[outcome]!;
+    return state === ENDED ? OUTSIDE : this.places[state]!;
+  }
+
+  private movesAmong(states: number[], isClosed: boolean): Component<W> {
+    const { weights } = this.chain.context;
+    const begin = [0];
+    const most = states.reduce((total, state) => total + this.chain.next(state).outcomes.length, 0);
+    // Growing a list of millions would take longer than filling it.
+    const [to, chances] = [new Array<number>(most), new Array<W>(most)];
+    let filled = 0;
+    const out = states.map((state) => {
+      const edges = this.chain.next(state);
+      let leaving = edges.cut > 0 && !isClosed ? weights.of(edges.cut) : weights.zero;
+      for (let edge = 0; edge < edges.outcomes.length; edge++) {
+        const place = this.placeOf(edges.outcomes[edge]!);
+        if (place === OUTSIDE) leaving = weights.add(leaving, edges.chances[edge]!);
+        else {
+          to[filled] = place;
+          chances[filled++] = edges.chances[edge]!;
+        }
+      }
+      begin.push(filled);
+      return leaving;
+    });
+    to.length = chances.length = filled;
+    return { begin, to, chances, out };
+  }
+
   private solve(states: number[]): void {
-    const { chain, flow } = this;
+    const { chain, places } = this;
     const { weights, budget } = chain.context;
-    const inside = new Map(states.map((state, index) => [state, index]));
-    const leaves = (state: number) =>
-      chain.next(state).outcomes.some((outcome) => !inside.has(chain.stateOf[outcome]!));
+    states.forEach((state, place) => (places[state] = place));
+    const leaves = (state: number) => chain.next(state).outcomes.some((outcome) => this.placeOf(outcome) === OUTSIDE);
     const isClosed =
       !states.some(leaves) && (states.every((state) => chain.next(state).cut === 0) || this.isSealed(states));
-    const rows = states.map((state): Moves<W> => {
-      const { outcomes, chances, cut } = chain.next(state);
-      const row: Moves<W> = { to: new Map(), out: cut > 0 && !isClosed ? weights.of(cut) : weights.zero };
-      outcomes.forEach((outcome, edge) => {
-        const target = inside.get(chain.stateOf[outcome]!);
-        if (target === undefined) row.out = weights.add(row.out, chances[edge]!);
-        else row.to.set(target, weights.add(row.to.get(target) ?? weights.zero, chances[edge]!));
-      });
-      return row;
-    });
-    const elimination = new Elimination(rows, isClosed, weights, budget);
+    const visitsFor = visitsIn(this.movesAmong(states, isClosed), isClosed, weights, budget);
     const entering = states.map((state) => this.inflow.get(state));
-    const visits = elimination.visits(entering.map(({ chance }) => chance));
-    if (isClosed) return this.settle(states, entering, visits);
+    const visits = visitsFor(entering.map(({ chance }) => chance));
+    if (isClosed) this.settle(states, entering, visits);
+    else
+      this.passOn(
+        states,
+        visits,
+        chain.summed.map((_, index) => visitsFor(this.feed(states, entering, visits, index))),
+      );
+    for (const state of states) places[state] = OUTSIDE;
+  }
 
-    // Sums obey the same equations, fed also by what each move within the component adds.
-    const sums = chain.summed.map((_, index) => {
-      const feed: W[] = entering.map((share) => share.sums[index]!);
-      states.forEach((state, from) => {
-        const { outcomes, sums: added } = chain.next(state);
-        outcomes.forEach((outcome, edge) => {
-          const target = inside.get(chain.stateOf[outcome]!);
-          if (target !== undefined)
-            feed[target] = weights.add(feed[target]!, weights.times(visits[from]!, added[index]![edge]!));
-        });
-      });
-      return elimination.visits(feed);
+  /** Sums obey the same equations as chances, fed also by what each move within the component adds. */
+  private feed(states: number[], entering: Share<W>[], visits: W[], index: number): W[] {
+    const { weights } = this.chain.context;
+    const feed: W[] = entering.map((share) => share.sums[index]!);
+    states.forEach((state, from) => {
+      const { outcomes, sums } = this.chain.next(state);
+      for (let edge = 0; edge < outcomes.length; edge++) {
+        const place = this.placeOf(outcomes[edge]!);
+        if (place !== OUTSIDE)
+          feed[place] = weights.add(feed[place]!, weights.times(visits[from]!, sums[index]![edge]!));
+      }
     });
+    return feed;
+  }
+
+  private passOn(states: number[], visits: W[], sums: W[][]): void {
+    const { chain, flow } = this;
     states.forEach((state, index) => {
       const edges = chain.next(state);
-      if (edges.cut > 0) this.cut += Math.max(Number.MIN_VALUE, edges.cut * weights.toNumber(visits[index]!));
+      if (edges.cut > 0)
+        this.cut += Math.max(Number.MIN_VALUE, edges.cut * chain.context.weights.toNumber(visits[index]!));
       flow.addFlow({ chance: visits[index]!, sums: sums.map((sum) => sum[index]!) }, edges);
     });
-    this.deliver(inside);
+    this.deliver();
   }
 
   /** Given long enough, even a roll that was cut as too rare would come up. So it must be proved to lead nowhere else. */

@@ -44,6 +44,8 @@ export interface MergePoint {
   /** What makes paths that differ the same here, if anything does. */
   symmetry: Symmetry | undefined;
   next: Node | undefined;
+  /** Whether a loop's turns start here. */
+  isHead: boolean;
   /** For whoever walks the graph to number it by. */
   number: number;
 }
@@ -123,6 +125,7 @@ export class Graph {
       thresholds: undefined,
       symmetry: this.symmetrySoFar(variables),
       number: 0,
+      isHead: false,
       next,
     };
   }
@@ -218,6 +221,7 @@ export class Graph {
       }
       case "loop": {
         const [head, body] = [this.mergePoint(this.slicer.liveBefore.get(step)!), [] as Schedule];
+        head.isHead = true;
         head.next = this.link(step.body, head, body);
         schedule.push({
           kind: "loop",

@@ -1,5 +1,5 @@
 import { type Chain, ENDED } from "./chain.js";
-import { COSTS } from "./costs.js";
+import { BUDGETS, COSTS } from "./costs.js";
 import { Distribution } from "./distribution.js";
 import { NEGLIGIBLE } from "./odds.js";
 import { groupsOf, type Snapshot } from "./snapshot.js";
@@ -28,7 +28,7 @@ export function* snapshotsAt<W>(chain: Chain<W>, horizons: number[]): Generator<
       const share = states.get(state);
       if (
         life > WHOLE_LIVES &&
-        budget.spent > budget.limit / 2 &&
+        budget.spent > Math.min(budget.limit, BUDGETS.trial) / 2 &&
         !chain.isExplored(state) &&
         weights.toNumber(share.chance) < NEGLIGIBLE / 1e6
       ) {

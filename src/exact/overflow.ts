@@ -4,8 +4,8 @@ import { eachStep, somePart } from "../program/walk.js";
 import { upTo } from "../text/lists.js";
 import { Budget } from "./budget.js";
 import { type Chain, ENDED } from "./chain.js";
-import { componentsFrom } from "./components.js";
-import { Elimination, type Moves } from "./eliminate.js";
+import { type Component, componentsFrom } from "./components.js";
+import { visitsIn } from "./visits.js";
 import { DOUBLES } from "./weights.js";
 
 // A summed variable is no part of the state, so the chain never sees it overflow. Chernoff's bound rules that out:
@@ -61,9 +61,8 @@ function chanceBeyond(chain: Chain<number>, index: number, sign: number, steepne
     const moves = states.map((state) => movesOf(chain.next(state)));
     // Souls that never end are dealt with by their trend.
     if (moves.every((some) => some.every(({ to }) => inside.has(to)))) continue;
-    const rows = moves.map((some) => tiltedRow(some, inside));
-    const elimination = new Elimination(rows, false, DOUBLES, new Budget(Infinity));
-    const visits = elimination.visits(states.map((state) => inflow.get(state) ?? 0));
+    const visitsFor = visitsIn(tilted(moves, inside), false, DOUBLES, new Budget(Infinity));
+    const visits = visitsFor(states.map((state) => inflow.get(state) ?? 0));
     // A sum without limit shows as a solution that is not positive.
     if (!visits.every((visit) => visit >= 0 && visit < Infinity)) return Infinity;
     moves.forEach((some, at) => {
@@ -75,16 +74,23 @@ function chanceBeyond(chain: Chain<number>, index: number, sign: number, steepne
   return bound + (inflow.get(ENDED) ?? 0);
 }
 
-function tiltedRow(
-  moves: { to: number; chance: number; exponent: number }[],
+function tilted(
+  rows: { to: number; chance: number; exponent: number }[][],
   inside: Map<number, number>,
-): Moves<number> {
-  const row: Moves<number> = { to: new Map(), out: 0 };
-  for (const { to, chance, exponent } of moves) {
-    const target = inside.get(to);
-    // `out` is 1 less the tilted moves, worked out so that a rare exit keeps its digits.
-    row.out += target === undefined ? chance : -chance * Math.expm1(exponent);
-    if (target !== undefined) row.to.set(target, (row.to.get(target) ?? 0) + chance * Math.exp(exponent));
+): Component<number> {
+  const component: Component<number> = { begin: [0], to: [], chances: [], out: [] };
+  for (const moves of rows) {
+    let out = 0;
+    for (const { to, chance, exponent } of moves) {
+      const target = inside.get(to);
+      // `out` is 1 less the tilted moves, worked out so that a rare exit keeps its digits.
+      out += target === undefined ? chance : -chance * Math.expm1(exponent);
+      if (target === undefined) continue;
+      component.to.push(target);
+      component.chances.push(chance * Math.exp(exponent));
+    }
+    component.begin.push(component.to.length);
+    component.out.push(out);
   }
-  return row;
+  return component;
 }

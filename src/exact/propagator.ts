@@ -138,7 +138,9 @@ export class Propagator<W> {
     const { weights, budget } = this.context;
     const { live, roll } = point;
     if (point.decision) throw new Error("A choose step reached the solver.");
-    const rows = point.waiting.data.slice(0, point.waiting.size * live.length);
+    // Only a loop's head is waited at again while it is being released.
+    const { data, size } = point.waiting;
+    const rows = point.isHead ? data.slice(0, size * live.length) : data;
     const chances = point.chances as W[];
     const next = point.next!;
     const sums = point.sums as W[][];
@@ -152,7 +154,6 @@ export class Propagator<W> {
       }
     };
     const oddsFor = roll && this.oddsAt(point, roll);
-    const isFixed = roll && valuesOf(roll).every(({ op }) => op === "const");
     for (let row = 0; row < chances.length; row++) {
       const chance = chances[row]!;
       restore(row);
@@ -168,7 +169,8 @@ export class Propagator<W> {
         continue;
       }
       // With fixed dice the whole cost is known now, and a hopeless solve can stop at once.
-      if (row === 0 && isFixed && budget.spent + chances.length * odds.values.length * COSTS.path > budget.limit) {
+      const isTooMany = row === 0 && budget.spent + chances.length * odds.values.length * COSTS.path > budget.limit;
+      if (isTooMany && valuesOf(roll).every(({ op }) => op === "const")) {
         this.busiest = { live, paths: chances.length * odds.values.length };
         throw new OverBudget();
       }

@@ -9,7 +9,7 @@ import type { Reply } from "./worker.js";
 
 const MOST_THREADS = 256;
 /** The built file, also when this one runs from source. */
-const WORKER = new URL("../../dist/node/worker.js", import.meta.url).href;
+const WORKER = new URL("../../dist/node/worker.cjs", import.meta.url).href;
 
 const pools = new Map<number, Promise<Piscina>>();
 
@@ -17,7 +17,13 @@ const pools = new Map<number, Promise<Piscina>>();
 function poolOf(threads: number): Promise<Piscina> {
   const start = async () => {
     const { Piscina } = await import("piscina");
-    const pool = new Piscina({ filename: WORKER, minThreads: threads, maxThreads: threads, execArgv: [] });
+    const pool = new Piscina({
+      filename: WORKER,
+      name: "roll",
+      minThreads: threads,
+      maxThreads: threads,
+      execArgv: [],
+    });
     // A thread that dies with no task has lost no work, and the pool replaces it.
     return pool.on("error", () => undefined);
   };

@@ -17,4 +17,3 @@ async function reply<T>(work: () => T | Promise<T>): Promise<Reply<T>> {
 
 export const roll = (job: RollJob) => reply(() => rollBlocks(job));
 export const runJobs = (job: JobBundle) => reply(async () => (await import("../answer/jobs.js")).runJobsHere(job));
-export default roll;

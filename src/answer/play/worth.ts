@@ -17,7 +17,7 @@ export function worthOf({ value, failure, process }: Solution, { statistic }: Qu
 }
 
 /** The aim's question, solved on rules that are played already. */
-export function worthUnder(played: Played, aim: Question, work: number = BUDGETS.exact): Worth {
+export function worthUnder(played: Played, aim: Question, work: number = BUDGETS.trial): Worth {
   const batch = new QuestionBatch(played, [{ question: { ...aim, seeks: undefined } }], {}).solve(work);
   if (!batch.isExact(0)) return { value: null, cause: { code: "too-big" } };
   const { value = null, low, high, infinite, fraction, cause } = batch.answers(0)[0]!;

@@ -102,3 +102,18 @@ export function mergedMarkGroups(groups: ChainGroup[]): ChainGroup[] {
       queries: peers.flatMap(({ queries }) => queries),
     }));
 }
+
+/** The same group, for one seat or other part of the rules alone. */
+export const groupOfPart = (
+  group: ChainGroup,
+  program: Program,
+  watched: Variable[],
+  summed: Variable[],
+): ChainGroup => ({
+  ...group,
+  program,
+  sliced: undefined,
+  watched: new Set(watched),
+  summed,
+  symmetry: NO_SYMMETRY,
+});

@@ -2,21 +2,24 @@ import { Budget, unlessTooBig } from "../../exact/budget.js";
 import { BUDGETS } from "../../exact/costs.js";
 import { type Culprit, sayCulprits } from "../../exact/culprits.js";
 import { overflowing } from "../../exact/overflow.js";
-import { contextFor } from "../../exact/propagator.js";
+import type { Parts } from "../../exact/parts.js";
+import { contextFor, type SolverContext } from "../../exact/propagator.js";
 import type { Snapshot } from "../../exact/snapshot.js";
 import { DOUBLES, fractions, type Weights } from "../../exact/weights.js";
 import { refuse } from "../../language/diagnostic.js";
 import { isEver, isQuantile, lastLife, type LoweredQuestion } from "../../lower/lowered-question.js";
+import { RollError } from "../../program/evaluate.js";
 import { showFraction } from "../../program/fraction.js";
-import type { Program, Variable } from "../../program/program.js";
+import type { Program, Variable, VariableInfo } from "../../program/program.js";
 import { type Finding, withCaveat } from "../answer.js";
 import { type SubjectRange, subjectRanges } from "../subject-ranges.js";
 import { groupsApart, sourceApart } from "./apart.js";
 import { proveCertainties } from "./certainty.js";
 import { type ChainGroup, chainGroupsOf, mergedMarkGroups } from "./chain-groups.js";
 import { byCardsToldApart } from "./deck-groups.js";
+import { partsFor, sourceInParts } from "./in-parts.js";
 import { SnapshotReader } from "./snapshot-reader.js";
-import { singleSource, snapshotsOf } from "./sources.js";
+import { type ChainSource, singleSource } from "./sources.js";
 
 const SHORT_FRACTION = 40;
 
@@ -26,6 +29,14 @@ export interface SolveOptions {
   insist: boolean;
   /** By default, fractions are given where they are short and cheap. */
   fractions: boolean | undefined;
+  /** Told now and then, during a long solve, how many states have been met. It may throw, to stop the solve. */
+  onWork?: ((states: number) => void) | undefined;
+}
+
+/** A way to solve a group through several chains. */
+interface Apart {
+  variables: readonly VariableInfo[];
+  source: <W>(context: SolverContext<W>, variables: VariableInfo[]) => ChainSource<W>;
 }
 
 /** Exact findings, by horizon, for the queries that can be solved within the budget. */
@@ -51,32 +62,54 @@ function solveGroups(groups: ChainGroup[], options: SolveOptions, found: Map<Low
   for (const group of mergedMarkGroups(groups))
     solveGroup(group, { ...options, work: BUDGETS.marks, insist: false }, found);
   for (const whole of groups.toSorted((a, b) => a.tracked.length - b.tracked.length)) {
-    const apart = groupsApart(whole);
+    const seats = groupsApart(whole);
+    const parts = seats ? undefined : partsFor(whole);
     const { tracked } = whole;
     const isHopeless = (failure: (typeof failures)[0]) =>
-      !apart && failure.tracked.every((one) => tracked.includes(one));
+      !seats && !parts && failure.tracked.every((one) => tracked.includes(one));
     const limit = Math.min(...failures.filter(isHopeless).map(({ life }) => life));
     const queries = whole.queries.filter((query) => !found.has(query) && lastLife([query]) < limit);
     if (queries.length === 0) continue;
     // Each failure halves the budget, so that all the failures together cost no more than two.
     const own = { ...options, work: Math.max(BUDGETS.cheap, options.work / 2 ** failures.length) };
     const unsolved = () => queries.filter((query) => !found.has(query));
-    if (apart?.length === 1) solveGroup({ ...apart[0]!, queries }, own, found);
+    const attempt = (limits: Partial<SolveOptions>, apart?: Apart) => {
+      if (unsolved().length > 0) solveGroup({ ...whole, queries: unsolved() }, { ...own, ...limits }, found, apart);
+    };
+    // However much is allowed, a way that may be the wrong one gets only so much.
+    const trial = { work: Math.min(own.work, BUDGETS.trial), insist: false };
+    if (seats?.length === 1) solveGroup({ ...seats[0]!, queries }, own, found);
     else {
-      if (apart) solveGroup({ ...whole, queries }, { ...own, insist: false }, found, apart);
-      if (unsolved().length > 0) solveGroup({ ...whole, queries: unsolved() }, own, found);
+      if (seats)
+        attempt(trial, { variables: whole.program.variables, source: (...given) => sourceApart(seats, ...given) });
+      const inParts = parts && (() => attemptInParts(whole, parts, (apart) => attempt(trial, apart)));
+      // One chain has the plainer fractions, and its long run takes no longer for souls that live long.
+      if (inParts) attempt({ ...trial, work: trial.work / (isEver(queries[0]!) ? 1 : 10) });
+      inParts?.();
+      if (!inParts || !isEver(queries[0]!) || own.insist || own.work > trial.work) attempt({});
     }
     if (unsolved().length > 0)
       failures.push({ tracked, life: Math.min(...unsolved().map((query) => lastLife([query]))) });
   }
 }
 
-/** With `apart`, the group's seats are solved one by one. */
+function attemptInParts(group: ChainGroup, parts: Parts, attempt: (apart: Apart) => void): void {
+  try {
+    attempt({
+      variables: parts.parts[0]!.program.variables,
+      source: (...given) => sourceInParts(group, parts, ...given),
+    });
+  } catch (error) {
+    // One part alone may come to a fault that another would have ended the soul before.
+    if (!(error instanceof RollError)) throw error;
+  }
+}
+
 function solveGroup(
   group: ChainGroup,
   options: SolveOptions,
   found: Map<LoweredQuestion, Finding[]>,
-  apart?: ChainGroup[],
+  apart?: Apart,
 ): void {
   const isLongRun = isEver(group.queries[0]!);
   let ranges: Map<LoweredQuestion, SubjectRange> | undefined;
@@ -88,8 +121,9 @@ function solveGroup(
     show?: (weight: W) => string,
   ) => {
     const context = contextFor(weights, budget);
-    const variables = [...group.program.variables];
-    const source = apart ? sourceApart(apart, context, variables) : singleSource(group, context);
+    const variables = [...(apart ?? group.program).variables];
+    const source = apart ? apart.source(context, variables) : singleSource(group, context);
+    budget.onLongWork = () => options.onWork?.(source.chains.reduce((states, { size }) => states + size, 0));
     const results = queries.map((query) => {
       const { observed, view, snapshotOf } = source.readingFor(query);
       const reader = new SnapshotReader({ ...query, view }, observed, variables, () => rangeOf(query), show);
@@ -98,7 +132,7 @@ function solveGroup(
     const isEnough = (snapshot: Snapshot<W>) =>
       !apart && queries.every(isQuantile) && results.every(({ reader }) => reader.earlyQuantile(snapshot));
     unlessTooBig(() => {
-      for (const [horizon, snapshots] of snapshotsOf(source, queries, isEnough))
+      for (const [horizon, snapshots] of source.snapshots(queries, isEnough))
         for (const result of results) {
           if (result.query.horizons[result.findings.length] !== horizon) continue;
           const snapshot = result.snapshotOf(snapshots);
@@ -122,7 +156,7 @@ function solveGroup(
     group.program,
     [...group.watched, ...(apart ? group.summed : [])],
     new Map(solved.map((one) => [one.query, one.findings])),
-    options.work,
+    Math.min(options.work, BUDGETS.trial),
   );
   for (const { query, findings, isCut } of solved) {
     const because = query.question.statistic === "sd" ? "root" : isCut ? "cut" : undefined;

@@ -21,6 +21,11 @@ export interface Reading<W> {
 /** The chains that answer a group of questions. */
 export interface ChainSource<W> {
   chains: Chain<W>[];
+  /** For each of the rising horizons that the questions have, how the souls of each chain stand. */
+  snapshots: (
+    queries: LoweredQuestion[],
+    isEnough: (snapshot: Snapshot<W>) => boolean,
+  ) => Iterable<[number | "ever", Snapshot<W>[]]>;
   readingFor: (query: LoweredQuestion) => Reading<W>;
 }
 
@@ -43,22 +48,28 @@ export function chainFor<W>(group: ChainGroup, context: SolverContext<W>): Chain
 
 export function singleSource<W>(group: ChainGroup, context: SolverContext<W>): ChainSource<W> {
   const chain = chainFor(group, context);
-  return { chains: [chain], readingFor: ({ view }) => ({ observed: chain, view, snapshotOf: ([only]) => only! }) };
+  return sourceOf([chain], ({ view }) => ({ observed: chain, view, snapshotOf: ([only]) => only! }));
 }
 
-/** For each of the rising horizons that the questions have, how the souls of each chain stand. */
-export function* snapshotsOf<W>(
-  { chains }: ChainSource<W>,
-  queries: LoweredQuestion[],
-  isEnough: (snapshot: Snapshot<W>) => boolean,
-): Generator<[number | "ever", Snapshot<W>[]]> {
-  if (isEver(queries[0]!)) {
-    // A cut soul could be worth 2^32 to a mean, but only 1 to a chance.
-    const tolerance = queries.some(isMoment) ? 1e-22 : 1e-15;
-    yield ["ever", chains.map((chain) => snapshotEver(chain, tolerance, isEnough))];
-    return;
-  }
-  const horizons = [...new Set(queries.flatMap((query) => query.horizons as number[]))].toSorted((a, b) => a - b);
-  const runs = chains.map((chain) => snapshotsAt(chain, horizons));
-  for (const horizon of horizons) yield [horizon, runs.map((run) => run.next().value![1])];
+/** What may be left unfollowed under `ever`. A cut soul could be worth 2^32 to a mean, but only 1 to a chance. */
+export const toleranceFor = (queries: LoweredQuestion[]): number => (queries.some(isMoment) ? 1e-22 : 1e-15);
+
+export const horizonsOf = (queries: LoweredQuestion[]): number[] =>
+  [...new Set(queries.flatMap((query) => query.horizons as number[]))].toSorted((a, b) => a - b);
+
+/** A source whose chains are each followed alone. */
+export function sourceOf<W>(chains: Chain<W>[], readingFor: ChainSource<W>["readingFor"]): ChainSource<W> {
+  return {
+    chains,
+    readingFor,
+    *snapshots(queries, isEnough) {
+      if (isEver(queries[0]!)) {
+        yield ["ever", chains.map((chain) => snapshotEver(chain, toleranceFor(queries), isEnough))];
+        return;
+      }
+      const horizons = horizonsOf(queries);
+      const runs = chains.map((chain) => snapshotsAt(chain, horizons));
+      for (const horizon of horizons) yield [horizon, runs.map((run) => run.next().value![1])];
+    },
+  };
 }

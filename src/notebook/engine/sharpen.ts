@@ -6,7 +6,7 @@ import type { Report } from "./jobs.js";
 
 /** A running job's way to other threads, and back to the page. */
 export interface JobContext<Value> {
-  options: Pick<JobOptions, "workers"> & { signal: AbortSignal };
+  options: Pick<JobOptions, "workers" | "solved"> & { signal: AbortSignal };
   tell(report: Pick<Report<Value>, "value" | "progress">): void;
 }
 
@@ -23,7 +23,7 @@ export async function* sharpen(
   souls: number,
   signal: AbortSignal,
 ): AsyncGenerator<{ answers: Answer[][]; progress: number }> {
-  batch.solve();
+  await batch.solve().solveWhatDiceCannot();
   for (const look of batch.needsDice ? looksUpTo(souls) : [souls]) {
     await batch.roll(look);
     yield { answers: Array.from({ length: count }, (_, index) => batch.answers(index)), progress: look / souls };

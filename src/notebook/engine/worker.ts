@@ -69,7 +69,10 @@ async function run(id: number, job: Job, threads: number): Promise<void> {
   try {
     // While a slider is dragged, most jobs are stopped before they begin.
     await yieldToEvents(signal);
-    const value = await perform(job, reader, { options: { signal, workers: helpersOf(id, threads, signal) }, tell });
+    const value = await perform(job, reader, {
+      options: { signal, workers: helpersOf(id, threads, signal), solved: new Map() },
+      tell,
+    });
     report({ value, isDone: true });
   } catch (error) {
     report({ ...(!signal.aborted && { failure: failureOf(error) }), isDone: true });
