@@ -111,6 +111,7 @@ export async function campaigns(): Promise<Page> {
   const howMany: Figure = {
     kind: "bars",
     id: "how-many",
+    finding: `A party loses someone for good ${both.map(({ name, someone }) => `${say(someone.at(-1)!)} of the time under ${name}`).join(", and ")}`,
     title: `How many of ${SEATS} players lose a character in ${ADVENTURES} adventures`,
     note: noteOn(both.map(({ spread }) => spread)),
     xLabel: "Players who lose one",
@@ -128,6 +129,7 @@ export async function campaigns(): Promise<Page> {
 
   return {
     name: "campaigns",
+    lead: howMany,
     title: "Campaigns",
     summary: `How many of ${SEATS} players lose a character for good over ${ADVENTURES} adventures, under the bushes and under the vats.`,
     opening: [

@@ -33,18 +33,12 @@ try {
   }
   const { rebirths, intervals, held } = rolledSoFar;
   const [count, all] = [rebirths, intervals].map((number) => number.toLocaleString("en"));
-  const facts = [
-    { number: count!, text: "rebirths were simulated, to check the exact curves against the dice." },
-    {
-      number: sayPercent(held / intervals),
-      text: `of the dice's ${all} intervals hold the exact answer. Each should 95% of the time; those along one curve share their souls, so they tend to miss together.`,
-    },
-  ];
+  const footnote = `${count} rebirths were simulated, to check the exact curves against the dice. Of the dice's ${all} intervals, ${sayPercent(held / intervals)} hold the exact answer. Each should 95% of the time; those along one curve share their souls, so they tend to miss together.`;
   const index = await writeSite(folder, pages, {
     index: {
       title: "The odds of death and rebirth",
       summary: "Three ways to bring a character back: resurrection bushes, clone vats and a Nephilim's past lives.",
-      opening: [{ facts }],
+      footnote,
     },
   });
   console.log(`Simulated ${count} rebirths. Open ${index}`);

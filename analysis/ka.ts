@@ -6,6 +6,7 @@ import {
   type Figure,
   load,
   noteOn,
+  outlineOf,
   type Page,
   pointsByLife,
   type System,
@@ -124,9 +125,7 @@ export async function ka(): Promise<Page> {
           ),
         ],
       },
-      ...load("nephilim")
-        .rules.about.slice(1)
-        .map((text) => ({ flag: "Assumed", text })),
+      { flag: "Assumed, unless a chart says otherwise", text: outlineOf(load("nephilim")).assumptions },
     ],
     sections: [
       { heading: "The die lost at death", blocks: loss.blocks },

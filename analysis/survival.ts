@@ -55,9 +55,21 @@ export async function survival(): Promise<Page> {
   const safest = most(LEVELS, (level) => bushes.answers[level]!.value!);
   const heats = [];
   for (const name of ["bushes", "vats", "bushes@campaign", "vats@campaign"]) heats.push(await levelByLife(name));
+  const cliffFigure: Figure = {
+    kind: "lines",
+    id: "cliff",
+    finding: `The vats are safe up to level ${cliff - 1}. At level ${cliff}, only ${say(vats.answers[cliff]!)} come back`,
+    title: "The chance of surviving one death, by level",
+    note: noteOn([...bushes.answers, ...vats.answers]),
+    xLabel: "Level at death",
+    ...SHARE,
+    guide: { at: cliff - 0.5, label: "The vats' cliff" },
+    series: [bushes, vats].map(({ points }, index) => ({ label: defaults[index]!.label, points })),
+  };
 
   return {
     name: "survival",
+    lead: cliffFigure,
     notebook: { systems: systems.map(({ name }) => load(name)), lives: LIVES },
     title: "Survival odds",
     summary: "How many souls keep coming back, under each system and variant, by life and by starting level.",
@@ -81,16 +93,7 @@ export async function survival(): Promise<Page> {
         heading: "By starting level",
         blocks: [
           `The vats' biggest drop comes between levels ${cliff - 1} and ${cliff}, where survival falls by ${sayPercent(vats.answers[cliff - 1]!.value! - vats.answers[cliff]!.value!).replace("%", " percentage points")}. The bushes are safest at level ${safest}, where ${say(bushes.answers[safest]!)} come back; at level ${LEVELS.at(-1)}, ${say(bushes.answers.at(-1)!)} do.`,
-          {
-            kind: "lines",
-            id: "cliff",
-            title: "The chance of surviving one death, by level",
-            note: noteOn([...bushes.answers, ...vats.answers]),
-            xLabel: "Level at death",
-            ...SHARE,
-            guide: { at: cliff - 0.5, label: "The vats' cliff" },
-            series: [bushes, vats].map(({ points }, index) => ({ label: defaults[index]!.label, points })),
-          },
+          cliffFigure,
           heats,
         ],
       },

@@ -2,6 +2,7 @@ import {
   curves,
   factOf,
   fateColor,
+  type Figure,
   load,
   noteOn,
   type Page,
@@ -89,9 +90,23 @@ export async function zombies(): Promise<Page> {
   ];
   const turn = LEVELS.find((level) => freed.answers[level]!.value! > zombie.answers[level]!.value!)!;
   const harvest = await grove();
+  const longRun: Figure = {
+    kind: "shares",
+    id: "long-run",
+    finding: `Below level ${turn}, the bushes make more zombies than they set souls free`,
+    title: "How souls end in the long run, by starting level",
+    note: noteOn([...zombie.answers, ...freed.answers]),
+    xLabel: "Starting level",
+    ...SHARE,
+    series: [
+      { label: zombie.answers[0]!.label!, color: ZOMBIE, points: zombie.points },
+      { label: freed.answers[0]!.label!, color: FREED, points: freed.points },
+    ],
+  };
 
   return {
     name: "zombies",
+    lead: longRun,
     notebook: { systems: [load("bushes")], lives: LIVES },
     title: "Zombie rates",
     summary:
@@ -140,18 +155,7 @@ export async function zombies(): Promise<Page> {
         heading: "Zombie or freed",
         blocks: [
           `With no levels earned between deaths, ${say(freed.answers[turn]!)} of souls that start at level ${turn} are freed in the end, and ${say(freed.answers.at(-1)!)} of those that start at level ${LEVELS.at(-1)}.`,
-          {
-            kind: "shares",
-            id: "long-run",
-            title: "How souls end in the long run, by starting level",
-            note: noteOn([...zombie.answers, ...freed.answers]),
-            xLabel: "Starting level",
-            ...SHARE,
-            series: [
-              { label: zombie.answers[0]!.label!, color: ZOMBIE, points: zombie.points },
-              { label: freed.answers[0]!.label!, color: FREED, points: freed.points },
-            ],
-          },
+          longRun,
         ],
       },
       { heading: "In the grove", blocks: harvest.blocks },

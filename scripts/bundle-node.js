@@ -8,7 +8,14 @@ import { licencesOf } from "./licences.js";
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 /** Small, and needed by most commands. The rest are loaded at first use. */
-const BUNDLED = ["commander", "fastest-levenshtein", "pure-rand", "simple-statistics", "watr"];
+const BUNDLED = [
+  "commander",
+  "fastest-levenshtein",
+  "json-stringify-pretty-compact",
+  "pure-rand",
+  "simple-statistics",
+  "watr",
+];
 
 /** CommonJS, whose loader starts sooner. Paths from `import.meta.url` hold, since every file that uses one is as deep in dist/. */
 async function bundle(entry) {

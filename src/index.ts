@@ -1,6 +1,7 @@
 import type { AskOptions } from "./answer/options.js";
 import type { Tally } from "./answer/tally.js";
 import type { Figure } from "./figures/figure.js";
+import type { QuestionFigureOptions } from "./figures/question.js";
 import type { FigureOptions } from "./figures/system/survey.js";
 import type { Imported, ImportOptions } from "./import/import-table.js";
 import type { ChartOptions } from "./node/chart.js";
@@ -8,6 +9,7 @@ import type { NotebookOptions } from "./node/notebook.js";
 import { type SystemLike, systemOf, type Threaded, withPool } from "./node/threaded.js";
 import type { WriteOptions } from "./node/write.js";
 import { wordAnswer, type WordedAnswer } from "./output/answers.js";
+import type { WordedDice } from "./output/dice.js";
 import { type WordedStory, wordStory } from "./output/story.js";
 import type { Page } from "./report/page.js";
 import type { SiteOptions } from "./report/site.js";
@@ -22,7 +24,11 @@ export type { WordedFinding as LintFinding, WordedLint as Lint } from "./output/
 export type { WordedComparison as Comparison, WordedMove as Move } from "./output/moves.js";
 export type { WordedCandidate as Candidate, WordedSweep as Sweep, WordedTuning as Tuning } from "./output/tuning.js";
 export type { WordedPlay as BestPlay, WordedTradeOff as TradeOff } from "./output/play.js";
-export { check, compare, lint, play, type PlayOptions, sweep, tune } from "./node/tools.js";
+export { check, compare, lint, play, type PlayOptions, sweep, table, tune } from "./node/tools.js";
+export { diceFigure } from "./figures/dice.js";
+export type { WordedDice as Dice } from "./output/dice.js";
+export type { PrintedRow, PrintedTable } from "./table/printed.js";
+export type { TableOptions } from "./table/table.js";
 export { tradeOffFigure } from "./figures/trade-off.js";
 export type { Imported, ImportOptions } from "./import/import-table.js";
 export { looksLikeTable } from "./import/recognise.js";
@@ -45,7 +51,8 @@ export { type Play, showProgram } from "./play/played.js";
 export { type Choices, type System, vary } from "./system/system.js";
 export { type Outline, outlineOf } from "./system/outline.js";
 export type { WordedStory as Story } from "./output/story.js";
-export { factOf, sayShort } from "./report/fact.js";
+export { sayShort } from "./figures/numbers.js";
+export { factOf } from "./report/fact.js";
 export type { Block, Fact, Page, Section } from "./report/page.js";
 export type { SiteOptions } from "./report/site.js";
 export type { Passes } from "./simulate/plan.js";
@@ -91,6 +98,15 @@ export function trace(system: SystemLike, options: tracing.TraceOptions & Choice
   return wordStory(tracing.trace(systemOf(system, options), options));
 }
 
+/** The odds of each expression, such as `4d6kh3`. */
+export async function dice(
+  expressions: string | readonly string[],
+  options: AskOptions & { threads?: number | undefined } = {},
+): Promise<WordedDice[]> {
+  const [tool, { wordDice }] = await Promise.all([import("./answer/dice.js"), import("./output/dice.js")]);
+  return (await tool.dice([expressions].flat(), withPool(options))).map(wordDice);
+}
+
 /** A roll table as rules, with notes on what was assumed. The importer is loaded on first use. */
 export async function importTable(text: string, options: ImportOptions = {}): Promise<Imported> {
   return (await import("./import/import-table.js")).importTable(text, options);
@@ -98,9 +114,14 @@ export async function importTable(text: string, options: ImportOptions = {}): Pr
 
 // Figures and pages load their code when first used, so that asking a question stays quick.
 
-/** One figure, by the name of a fate, mark, state, record or setting, or by its id in a report. */
-export async function figure(system: SystemLike, name: string, options: Threaded<FigureOptions> = {}): Promise<Figure> {
-  return (await import("./figures/system/named.js")).namedFigure(systemOf(system, options), name, withPool(options));
+/** A question as a figure, with a line for each system. A name gives the figure of a fate, mark, state, record or setting, or one with that id in a report. */
+export async function figure(
+  systems: SystemLike | readonly SystemLike[],
+  what: string | readonly string[],
+  options: Threaded<QuestionFigureOptions> = {},
+): Promise<Figure> {
+  const loaded = [systems].flat().map((system) => systemOf(system, options));
+  return (await import("./figures/system/named.js")).anyFigure(loaded, [what].flat(), withPool(options));
 }
 
 /** The report on one system, for `writeSite`. */

@@ -1,4 +1,5 @@
 import type { Statistic } from "../language/syntax.js";
+import type { Wording } from "../language/wording.js";
 import type { About, Population } from "../lower/lowered-question.js";
 import type { Play } from "../play/played.js";
 import type { Aspect } from "../system/catalogue.js";
@@ -69,7 +70,7 @@ export interface Finding {
 }
 
 /** A finding, with what was asked and how. `output/` puts it into words. */
-export interface Answer extends Finding, About {
+export interface Answer extends Finding, About, Wording {
   question: string;
   statistic: Statistic;
   after: number | "ever";

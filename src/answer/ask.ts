@@ -1,11 +1,10 @@
-import { printQuestion } from "../language/build-question.js";
+import { eachHorizon, horizonsOf } from "../language/build-question.js";
 import { Problems } from "../language/diagnostic.js";
 import { parseQuestion, parseWhole } from "../language/parse-question.js";
 import type { Question } from "../language/syntax.js";
 import type { QuestionRequest } from "../lower/questions.js";
 import { lowerPlayed } from "../play/played.js";
 import type { System } from "../system/system.js";
-import { upTo } from "../text/lists.js";
 import type { Answer } from "./answer.js";
 import { bySettings, changesOf, QuestionBatch, settingsKey } from "./batch.js";
 import { type AskOptions, checkOptions, DEFAULTS } from "./options.js";
@@ -62,21 +61,28 @@ export async function answerAll(system: System, requests: QuestionRequest[], opt
   return answers;
 }
 
-/** Answers each question, in order. Questions asked together share their work. */
-export async function ask(system: System, questions: readonly Question[], options: AskOptions = {}): Promise<Answer[]> {
-  return (
-    await answerAll(
-      system,
-      questions.map((question) => ({ question })),
-      options,
-    )
-  ).flat();
+/** For each question, an answer for each of its horizons. Questions asked together share their work. */
+export async function askEach(
+  system: System,
+  questions: readonly Question[],
+  options: AskOptions = {},
+): Promise<Answer[][]> {
+  // An aim has a best play of its own at each horizon.
+  const requests = questions.map((question): QuestionRequest[] =>
+    question.seeks
+      ? eachHorizon(question).map((one) => ({ question: one }))
+      : [{ question, horizons: horizonsOf(question) }],
+  );
+  const answers = await answerAll(system, requests.flat(), options);
+  return requests.map(({ length }) => answers.splice(0, length).flat());
 }
 
-function atHorizon(question: Question, horizon: number): Question {
-  const moved = { ...question, horizon };
-  return { ...moved, text: printQuestion(moved) };
-}
+/** The same answers, in one list. */
+export const ask = async (
+  system: System,
+  questions: readonly Question[],
+  options: AskOptions = {},
+): Promise<Answer[]> => (await askEach(system, questions, options)).flat();
 
 export interface CurveOptions extends AskOptions {
   lives?: number | undefined;
@@ -91,11 +97,13 @@ export async function curves(
   options: CurveOptions = {},
 ): Promise<Answer[][]> {
   checkOptions(options);
-  const horizons = upTo((options.lives ?? DEFAULTS.lives) + 1).slice(options.from ?? 1);
-  // An aim has a best play of its own at each horizon.
-  const requests = questions.map((question): QuestionRequest[] =>
-    question.seeks ? horizons.map((horizon) => ({ question: atHorizon(question, horizon) })) : [{ question, horizons }],
+  const { from = 1, lives = DEFAULTS.lives } = options;
+  const ranges = questions.map((question) =>
+    question.from === undefined ? { ...question, from, horizon: lives } : question,
   );
-  const answers = await answerAll(system, requests.flat(), { fractions: false, ...options });
-  return requests.map(({ length }) => answers.splice(0, length).flat());
+  const found = await askEach(system, ranges, { fractions: false, ...options });
+  return found.map((curve, index) => {
+    const { seeks, text } = questions[index]!;
+    return seeks ? curve : curve.map((answer) => ({ ...answer, question: text }));
+  });
 }

@@ -1,8 +1,9 @@
 import { BUDGETS } from "../exact/costs.js";
-import { nameFor } from "../language/build-question.js";
+import { atHorizon, nameFor } from "../language/build-question.js";
 import { textAt } from "../language/diagnostic.js";
 import { aimUnder, applyChanges } from "../language/settings.js";
 import type { Change, Question } from "../language/syntax.js";
+import { wordingFor } from "../language/wording.js";
 import { isEver, type LoweredQuestion } from "../lower/lowered-question.js";
 import { lowerQuestions, type QuestionRequest } from "../lower/questions.js";
 import type { Played } from "../play/played.js";
@@ -157,15 +158,18 @@ export class QuestionBatch {
       this.sampler!.findings(query, { tail: (miss ?? 0.05) / 2, isStrict: miss !== undefined }).map((finding) =>
         this.options.fractions ? withCaveat(finding, { code: "no-fraction", because: "simulated" }) : finding,
       );
+    const { play, symbols } = this.played;
+    const wording = wordingFor(symbols.rules, [question.text, play?.how === "best" ? play.aim : ""]);
     return (exact ?? rolled()).map(({ share, ...finding }, at) => ({
-      question: question.text,
+      question: question.from === undefined ? question.text : atHorizon(question, Number(horizons[at]), true).text,
       statistic: question.statistic,
       after: horizons[at]!,
       ...about,
       method: exact ? "exact" : "simulated",
       ...finding,
       population: query.population,
-      ...(this.played.play && { play: this.played.play }),
+      ...(play && { play }),
+      ...wording,
       share,
       ...(!exact && { souls: this.souls, seed: this.sampler!.run.seed }),
     }));

@@ -55,3 +55,24 @@ export function judge(claim: Claim, answer: Answer): Verdict {
 /** Whether it claims that something is impossible or certain, which dice can refute but never confirm. */
 export const isAbsolute = (claim: Claim, { statistic }: Answer): boolean =>
   statistic === "chance" && claim.kind === "is" && !claim.within && (claim.value === 0 || claim.value === 1);
+
+/** The verdict on a claim whose `value` is another answer. It holds or fails only if it would for anything that the other may be. */
+export function judgeAgainst(claim: Claim, answer: Answer, other: Answer): Verdict {
+  if ([answer, other].some(({ cause }) => cause?.code === "cannot-hold")) return "fails";
+  if (answer.infinite && answer.infinite === other.infinite) return "undecided";
+  if (answer.infinite || other.infinite) {
+    const [known, side] = answer.infinite ? [other, answer.infinite === "above"] : [answer, other.infinite === "below"];
+    if (!known.infinite && !provedBounds(known).every(Number.isFinite)) return "undecided";
+    return claim.kind === (side ? "over" : "under") ? "holds" : "fails";
+  }
+  const judged = other.method === "simulated" ? { ...answer, method: other.method } : answer;
+  const allowed = (value: number): Range => {
+    if (Number.isFinite(value)) return allowedBy({ ...claim, value } as Claim, judged);
+    return [claim.kind === "under" ? -Infinity : value, claim.kind === "over" ? Infinity : value];
+  };
+  const [low, high] = provedBounds(answer);
+  const [atLowest, atHighest] = provedBounds(other).map(allowed) as [Range, Range];
+  if (atHighest[0] <= low && high <= atLowest[1] && Number.isFinite(claim.kind === "under" ? high : low))
+    return "holds";
+  return high < atLowest[0] || low > atHighest[1] ? "fails" : "undecided";
+}

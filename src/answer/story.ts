@@ -1,5 +1,6 @@
 import { textAt } from "../language/diagnostic.js";
 import { type Labelled, labelled, namedOf } from "../language/syntax.js";
+import type { Wording } from "../language/wording.js";
 import { NO_SEAT, shownOption, shownValue, slotNamed, type Symbols, variablesOf } from "../lower/symbols.js";
 import type { Play, Played } from "../play/played.js";
 import { worthsIn } from "../play/strategy.js";
@@ -70,7 +71,9 @@ export interface StoryLife {
   seats?: StorySeat[];
 }
 
-export interface Story {
+export interface Story extends Wording {
+  /** The states and records that are true or false, if there are any. */
+  truths?: string[];
   seed: number;
   /** Which soul this is, counting from 1; or how many were tried, if none met the condition. */
   soul: number;

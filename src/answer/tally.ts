@@ -1,6 +1,7 @@
 import { LIMITS } from "../language/limits.js";
 import { namedOf } from "../language/syntax.js";
-import { shownValue, slotsNamed } from "../lower/symbols.js";
+import { wordsOf } from "../language/wording.js";
+import { shownValue, slotsNamed, truthsOf } from "../lower/symbols.js";
 import type { Play, Played } from "../play/played.js";
 import { binary, constant, count, not, ONE, read } from "../program/build.js";
 import { covers } from "../program/evaluate.js";
@@ -8,6 +9,7 @@ import { FATE, type Step, type Value } from "../program/program.js";
 import { ALL_PASSES, type Passes } from "../simulate/plan.js";
 import { shareRowMarks } from "../simulate/row-marks.js";
 import { Run, type RunOptions } from "../simulate/run.js";
+import type { Worded } from "../text/words.js";
 
 /** Souls by value. A choice goes by its name. */
 export type Histogram = Record<string, number>;
@@ -25,7 +27,9 @@ export interface LifeTally {
   records: Record<string, Histogram>;
 }
 
-export interface Tally {
+export interface Tally extends Worded {
+  /** The states and records that are true or false, if there are any. */
+  truths?: string[];
   souls: number;
   seed: number;
   threads: number;
@@ -143,6 +147,8 @@ export async function tally({ program: whole, symbols, play }: Played, options: 
     rebirths: run.rebirths,
     seconds: (performance.now() - started) / 1000,
     ...(play && { play }),
+    ...wordsOf(symbols.rules),
+    ...truthsOf(symbols),
     lives: tallies,
   };
 }

@@ -4,7 +4,9 @@ import { questionOf } from "../language/build-question.js";
 import { parseExpression } from "../language/parse-expression.js";
 import { parseWhole } from "../language/parse-question.js";
 import { labelled, namedOf } from "../language/syntax.js";
+import { wordingOf } from "../language/wording.js";
 import { lowerQuestions } from "../lower/questions.js";
+import { truthsOf } from "../lower/symbols.js";
 import { lowerPlayed } from "../play/played.js";
 import { expandDice } from "../program/expand.js";
 import { observe } from "../program/formula.js";
@@ -90,5 +92,7 @@ export function trace(system: System, options: TraceOptions = {}): Story {
     lives: told.lives,
     fate: fate ? labelled(fate) : null,
     ...(lowered.play && { play: lowered.play }),
+    ...wordingOf(system.rules),
+    ...truthsOf(lowered.symbols),
   };
 }

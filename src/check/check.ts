@@ -2,7 +2,9 @@ import type { JobOptions } from "../answer/jobs.js";
 import { checkOptions } from "../answer/options.js";
 import { refuse } from "../language/diagnostic.js";
 import { isVariant } from "../language/syntax.js";
+import { wordsOf } from "../language/wording.js";
 import type { System } from "../system/system.js";
+import type { Worded } from "../text/words.js";
 import { type Drift, driftFrom } from "./drift.js";
 import { judgeExpectations, type Judgement } from "./expectations.js";
 import { measureOdds } from "./measure.js";
@@ -20,7 +22,8 @@ export interface Guarded {
   saved: { file: string; text: string | undefined };
 }
 
-export interface Checked {
+export interface Checked extends Worded {
+  party?: true;
   system: string;
   passed: boolean;
   claims: Judgement[];
@@ -91,6 +94,8 @@ export async function check(
       ...(drift && { drift }),
       updated: update,
       changes,
+      ...(system.rules.party && { party: true }),
+      ...wordsOf(system.rules),
     });
   }
   return { results, updates };

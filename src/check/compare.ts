@@ -1,17 +1,22 @@
 import type { Answer } from "../answer/answer.js";
 import { ask } from "../answer/ask.js";
-import type { OddsOptions } from "../answer/odds.js";
-import { checkOptions } from "../answer/options.js";
+import { type AskOptions, checkOptions } from "../answer/options.js";
 import { refuse } from "../language/diagnostic.js";
+import { wordsOf } from "../language/wording.js";
 import type { Play } from "../play/played.js";
 import { outlineOf } from "../system/outline.js";
 import type { System } from "../system/system.js";
+import type { Worded } from "../text/words.js";
 import { gapBetween, meansDiffer, measurementOf } from "./measurement.js";
 import { figureOf, headlineOf, isChance, type Metric, metricsOf } from "./metrics.js";
 import { biggestFirst, type Move, moveBetween } from "./moves.js";
 
+export interface CompareOptions extends AskOptions {
+  lives?: number | undefined;
+}
+
 /** One system against the first. */
-export interface Comparison {
+export interface Comparison extends Worded {
   from: string;
   to: string;
   lives: number;
@@ -39,7 +44,7 @@ interface Measured {
 }
 
 /** By the kind of each metric and its question. `alive` comes first. */
-async function measure(system: System, options: OddsOptions): Promise<Map<string, Measured>> {
+async function measure(system: System, options: CompareOptions): Promise<Map<string, Measured>> {
   const { lives = 1 } = options;
   const metrics = metricsOf(outlineOf(system), lives > 1 ? "once" : "last");
   const questions = metrics.flatMap((metric) => [
@@ -60,7 +65,7 @@ async function measure(system: System, options: OddsOptions): Promise<Map<string
 }
 
 /** What differs between the first system and each of the others, after some lives. */
-export async function compare(systems: readonly System[], options: OddsOptions = {}): Promise<Comparison[]> {
+export async function compare(systems: readonly System[], options: CompareOptions = {}): Promise<Comparison[]> {
   checkOptions(options);
   const [first, ...others] = systems;
   if (!first || others.length === 0)
@@ -76,6 +81,7 @@ export async function compare(systems: readonly System[], options: OddsOptions =
       to: other.name,
       lives: options.lives ?? 1,
       ...(first.rules.party && { party: true }),
+      ...wordsOf(first.rules),
       moves: [],
       noise: [],
       unchanged: 0,

@@ -53,7 +53,7 @@ const headOf = (metric: Metric, { text, horizon }: Question) => ({
   aspect: metric.aspect,
   question: text,
   lives: Number(horizon),
-  measure: isChance(metric) ? ("chance" as const) : ("mean" as const),
+  measure: isChance(metric) || metric.holds === "truth" ? ("chance" as const) : ("mean" as const),
 });
 
 const valueOf = (measurement: Measurement) =>

@@ -1,12 +1,14 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { BardoError } from "../language/diagnostic.js";
+import { diceCommand, hintForAnyDice, isDiceExpression } from "../language/anydice.js";
+import { BardoError, refuse } from "../language/diagnostic.js";
 import { annotate } from "./actions.js";
 import { addAsk } from "./commands/ask.js";
 import { addChart } from "./commands/chart.js";
 import { addCheck } from "./commands/check.js";
 import { addCompare } from "./commands/compare.js";
+import { addDice, expressionsIn } from "./commands/dice.js";
 import { addImport } from "./commands/import.js";
 import { addLint } from "./commands/lint.js";
 import { addNew } from "./commands/new.js";
@@ -17,6 +19,7 @@ import { addProgram } from "./commands/program.js";
 import { addReport } from "./commands/report.js";
 import { addSimulate } from "./commands/simulate.js";
 import { addSweep } from "./commands/sweep.js";
+import { addTable } from "./commands/table.js";
 import { addTrace } from "./commands/trace.js";
 import { addTune } from "./commands/tune.js";
 import { example } from "./options.js";
@@ -36,6 +39,7 @@ const program = new Command("bardo")
 for (const add of [
   addOdds,
   addAsk,
+  addDice,
   addSimulate,
   addTrace,
   addPlay,
@@ -46,6 +50,7 @@ for (const add of [
   addCheck,
   addReport,
   addChart,
+  addTable,
   addImport,
   addNew,
   addNotebook,
@@ -76,4 +81,22 @@ async function fail(error: unknown): Promise<void> {
   }
 }
 
-program.parseAsync().catch(fail);
+/** People type dice, or paste AnyDice, where the command goes. */
+function refuseBareDice([first, ...rest]: string[]): void {
+  if (first === undefined || first.startsWith("-") || program.commands.some((command) => command.name() === first))
+    return;
+  const firstOption = rest.findIndex((word) => word.startsWith("--"));
+  const words = [first, ...(firstOption < 0 ? rest : rest.slice(0, firstOption))];
+  const expressions = expressionsIn(words);
+  const hint =
+    hintForAnyDice(words.join(" ")) ??
+    (expressions.every(isDiceExpression) && `For the odds of a roll, type \`${diceCommand(expressions)}\`.`);
+  if (hint) refuse(`There is no command called \`${first.slice(0, 60)}\`.`, undefined, hint);
+}
+
+async function main(): Promise<void> {
+  refuseBareDice(process.argv.slice(2));
+  await program.parseAsync();
+}
+
+main().catch(fail);

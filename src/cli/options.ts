@@ -72,6 +72,13 @@ export function withOptions(command: Command, ...names: (keyof typeof OPTIONS)[]
 export const livesOption = (description: string): Option =>
   new Option("--lives <n>", description).argParser(parseCount);
 
+export type WithHorizon = Omit<Common, "lives"> & { lives?: number | "ever" };
+
+export const horizonOption = (description: string): Option =>
+  new Option("--lives <n|ever>", description).argParser((text) =>
+    text.toLowerCase() === "ever" ? "ever" : parseCount(text),
+  );
+
 export const SYSTEM_HELP = "bushes, vats, nephilim or a .rules file, with any variants: vats@softball,campaign";
 
 export const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join("\n")}`;

@@ -3,6 +3,8 @@ import { writeStandard } from "../node/write.js";
 import { type Table, tableAsHtml, tableAsMarkdown, tableAsText } from "../output/table.js";
 import type { Common, Format } from "./options.js";
 
+export type Printing = Pick<Common, "json" | "format">;
+
 /** One result, in each shape that a format may need. Only the one asked for is made. */
 export interface Printable {
   json: unknown;
@@ -13,14 +15,14 @@ export interface Printable {
   data?: () => Table;
 }
 
-export const formatOf = ({ json, format = "table" }: Common): Format => (json ? "json" : format);
+export const formatOf = ({ json, format = "table" }: Printing): Format => (json ? "json" : format);
 export const isUnderActions = (): boolean => process.env.GITHUB_ACTIONS === "true";
 
 /** The GitHub Actions runner takes `##[` anywhere, and `::` at the start of a line, for a command. */
-const asLogText = (text: string) =>
+export const asLogText = (text: string) =>
   isUnderActions() ? text.replace(/(?<=##)(?=\[)|(?<=^\s*:)(?=:)/gm, "\u200b") : text;
 
-async function render({ json, table, text, data }: Printable, options: Common): Promise<string> {
+async function render({ json, table, text, data }: Printable, options: Printing): Promise<string> {
   switch (formatOf(options)) {
     case "json":
       return JSON.stringify(json, null, 2);
@@ -38,7 +40,7 @@ async function render({ json, table, text, data }: Printable, options: Common): 
 /** Results go to standard output. */
 export const printText = (text: string): void => onFile("write", "the result", () => writeStandard(1, text));
 
-export async function print(result: Printable, options: Common): Promise<void> {
+export async function print(result: Printable, options: Printing): Promise<void> {
   printText(`${await render(result, options)}\n`);
 }
 

@@ -147,7 +147,7 @@ export class Graph {
 
   /** A party's only `end` is its last step, which asks the same of every seat. */
   private noteMentions(step: Step): void {
-    const isPartysEnd = step.do === "if" && step.yes[0]?.do === "end" && periodOf(this.variables) === "adventure";
+    const isPartysEnd = step.do === "if" && step.yes[0]?.do === "end" && periodOf(this.variables).isParty;
     if (this.symmetry === NO_SYMMETRY || isPartysEnd) return;
     for (const variable of [...readsOf([step]), ...writesOf([step])]) this.mentioned.add(variable);
   }

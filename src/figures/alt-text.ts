@@ -1,6 +1,5 @@
 import type { Figure, Point } from "./figure.js";
-import { sayX } from "./layout/axes.js";
-import { sayPoint } from "./numbers.js";
+import { sayPoint, sayX } from "./numbers.js";
 
 const KINDS: Record<Figure["kind"], string> = {
   lines: "Line chart",

@@ -1,4 +1,5 @@
 import type { Answer } from "../answer/answer.js";
+import { refuse } from "../language/diagnostic.js";
 
 /** A chart as plain data. It can be cloned, stored as JSON, and drawn by either renderer. */
 export interface Figure {
@@ -14,6 +15,8 @@ export interface Figure {
   id: string;
   title: string;
   subtitle?: string | undefined;
+  /** What it shows, as a sentence. A report puts that over the title. */
+  finding?: string | undefined;
   /** Who is counted, and how it was computed. */
   note: string;
   xLabel: string;
@@ -22,6 +25,8 @@ export interface Figure {
   seriesLabel?: string | undefined;
   /** A chance runs from 0 to 1 and is shown as a percentage. */
   unit: "chance" | "number";
+  /** Whether the values lie on a log scale. Bars then become dots, and columns a line. */
+  isLog?: boolean | undefined;
   series: Series[];
   /** A dashed line to compare with: at an `x` among lines, and at a value among bars or dots. */
   guide?: { at: number | string; label: string } | undefined;
@@ -58,7 +63,9 @@ export interface Band {
 }
 
 /** An answer as a point. An exact one keeps its bounds only where they are all that is known. */
-export function pointOf(x: Point["x"], { value = null, low, high, method }: Answer): Point {
+export function pointOf(x: Point["x"], { value = null, low, high, method, isNeither }: Answer): Point {
+  // A double cannot hold a chance this near to 1, and it must not read as certain.
+  if (value === 1 && isNeither) return { x, value: 1 - Number.EPSILON / 2 };
   const isSettled = method === "exact" && value !== null && (value !== 0 || low === high);
   return {
     x,
@@ -66,6 +73,36 @@ export function pointOf(x: Point["x"], { value = null, low, high, method }: Answ
     ...(!isSettled && low !== undefined && { low }),
     ...(!isSettled && high !== undefined && { high }),
   };
+}
+
+export const hasInterval = <P extends Omit<Point, "x" | "value">>(
+  point: P,
+): point is P & { low: number; high: number } =>
+  point.low !== undefined && point.high !== undefined && point.low < point.high;
+
+/** Bounds on a chance that are this far apart say next to nothing. */
+const IDLE_WIDTH = 0.5;
+
+/** Whether a reader learns anything from it. */
+export const isInformative = (
+  { value, low = -Infinity, high = Infinity }: Omit<Point, "x">,
+  unit: Figure["unit"],
+): boolean => value !== null || high - low < (unit === "chance" ? IDLE_WIDTH : Infinity);
+
+/** Whether it has something to show other than zeros and wide bounds. */
+export function saysSomething({ series, unit }: Figure): boolean {
+  const points = series.flatMap((one) => one.points);
+  const known = points.filter((point) => isInformative(point, unit));
+  return known.length === points.length ? known.length > 0 : known.some(({ value }) => value !== 0);
+}
+
+export function needSomething(figure: Figure): Figure {
+  if (saysSomething(figure)) return figure;
+  return refuse(
+    `There is nothing to draw: too little is known of these numbers. ${figure.note}`,
+    undefined,
+    "Try `--method exact`, or a fixed horizon.",
+  );
 }
 
 /** One question's answers by life, as points. */

@@ -1,14 +1,23 @@
-import type { Cell, Table } from "../output/table.js";
+import type { Answer } from "../answer/answer.js";
 import { sayFigure, sayInterval, sayNumber } from "../output/numbers.js";
-import { type Band, byX, type Figure, type Point, type Series, xsOf } from "./figure.js";
-import { sayX } from "./layout/axes.js";
+import type { Cell, Table } from "../output/table.js";
+import { type Band, byX, type Figure, type Point, pointOf, type Series, xsOf } from "./figure.js";
 
 // A figure's numbers in words and tables.
+
+export const sayX = (x: Point["x"]): string => (typeof x === "number" ? sayNumber(x, 0, 10) : x);
+
+export const sayTick = (value: number, unit: Figure["unit"]): string =>
+  unit === "chance" ? `${sayNumber(100 * value, 0, 10)}%` : sayNumber(value, 0, 10);
+
+/** Below this, a chance is given only in the CSV. */
+const FAINTEST = { chance: 1e-8, said: "under 0.000001%" };
 
 /** "16.7%", or with its interval "16.7% (16.6% to 16.8%)". */
 export function sayPoint(point: Omit<Point, "x">, unit: Figure["unit"], withInterval = false): string {
   const { value, low, high } = point;
   const isChance = unit === "chance";
+  if (isChance && value !== null && value > 0 && (high ?? value) < FAINTEST.chance) return FAINTEST.said;
   // A difference of chances may be negative, and its interval may hold zero.
   const isSigned = isChance && value !== null && Math.min(value, low ?? 0) < 0;
   const isWhole = !isChance && [value, low, high].every(Number.isInteger);
@@ -25,7 +34,6 @@ export function sayBriefly(point: Omit<Point, "x">, unit: Figure["unit"]): strin
   const { value, low, high } = point;
   if (value === null || low !== undefined || high !== undefined) return sayPoint(point, unit);
   if (unit === "number") return sayNumber(value, 0, 3);
-  if (value > 0 && value < 1e-8) return "under 0.000001%";
   return value < 1 && value > 1 - 1e-7 ? "over 99.99999%" : sayPoint(point, unit);
 }
 
@@ -79,6 +87,31 @@ export function figureTable(figure: Figure): Table {
   return { ...table, right: table.head.map((_, column) => column > 0) };
 }
 
+/** The same, cut into tables that each fit in about this many letters, with the first column in each. */
+export function figureTables(figure: Figure, letters: number): Table[] {
+  const { head, rows } = figureTable(figure);
+  const longestIn = (cell: Cell) =>
+    Math.max(
+      ...String(cell)
+        .split(/\s+/)
+        .map(({ length }) => length),
+    );
+  const widths = head.map(
+    (title, column) => 3 + rows.reduce((most, row) => Math.max(most, longestIn(row[column]!)), longestIn(title)),
+  );
+  const groups: number[][] = [];
+  for (let column = 1; column < head.length; column++) {
+    const last = groups.at(-1);
+    if (last && [...last, column].reduce((sum, one) => sum + widths[one]!, 0) <= letters) last.push(column);
+    else groups.push([0, column]);
+  }
+  return groups.map((columns) => ({
+    head: columns.map((column) => head[column]!),
+    rows: rows.map((row) => columns.map((column) => row[column]!)),
+    right: columns.map((column) => column > 0),
+  }));
+}
+
 /** For spreadsheets: twelve digits, chances from 0 to 1, and each bound in its own column. */
 export function figureData(figure: Figure): Table {
   const fields = allColumns(figure).flatMap(({ data }) => data);
@@ -98,3 +131,7 @@ export function readOutsOf(figure: Figure): (x: Point["x"]) => string {
   return (x) =>
     [opening + sayX(x), ...columns.flatMap(({ head, say }) => (say(x) ? [`${head}: ${say(x)}`] : []))].join("\n");
 }
+
+/** An answer's number, short enough for a sentence. */
+export const sayShort = (answer: Answer): string =>
+  sayBriefly(pointOf(0, answer), answer.statistic === "chance" ? "chance" : "number");

@@ -3,8 +3,42 @@ export type Theme = (typeof THEMES)[number];
 
 // Series take Okabe and Ito's colours and then Paul Tol's, which stay apart for colour-blind readers.
 const SERIES = {
-  light: ["#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#332288", "#999933", "#882255", "#777777"],
-  dark: ["#3d9be0", "#ee7733", "#1fb58a", "#f0e442", "#dd8fbb", "#a5dcf7", "#9186e0", "#999933", "#c4506f", "#bbbbbb"],
+  light: [
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#e69f00",
+    "#cc79a7",
+    "#56b4e9",
+    "#332288",
+    "#999933",
+    "#882255",
+    "#777777",
+    "#44aa99",
+    "#aa4499",
+    "#ddcc77",
+    "#117733",
+    "#ee99aa",
+    "#663300",
+  ],
+  dark: [
+    "#3d9be0",
+    "#ee7733",
+    "#1fb58a",
+    "#f0e442",
+    "#dd8fbb",
+    "#a5dcf7",
+    "#9186e0",
+    "#999933",
+    "#c4506f",
+    "#bbbbbb",
+    "#8fe0cf",
+    "#b85cb0",
+    "#f3d9a4",
+    "#4f8f3a",
+    "#ffc2cc",
+    "#9c6b3c",
+  ],
 };
 // One hue, so that only lightness carries the value.
 const HEAT = {
@@ -18,6 +52,7 @@ const BASE = {
 
 export type Color = keyof (typeof BASE)["light"] | `series${number}` | `heat${number}`;
 
+export const SERIES_COLORS = SERIES.light.length;
 export const HEAT_STEPS = HEAT.light.length;
 
 /** The living take the first colour, and each fate the next in the order declared, so it keeps it in every chart. */
@@ -31,4 +66,13 @@ export function colorsOf(theme: Theme): Record<Color, string> {
   const numbered = (name: string, colors: string[]) =>
     Object.fromEntries(colors.map((color, index) => [name + index, color]));
   return { ...BASE[theme], ...numbered("series", SERIES[theme]), ...numbered("heat", HEAT[theme]) };
+}
+
+/** Gives a colour as a renderer writes it. */
+export type Paint = (color: Color) => string;
+
+/** Without a theme, the colours are those of the page around the chart. */
+export function paintOf(theme: Theme | undefined): Paint {
+  const colors = theme && colorsOf(theme);
+  return (color) => colors?.[color] ?? `var(--${color})`;
 }

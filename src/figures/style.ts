@@ -12,7 +12,7 @@ export const THEME_CSS = `:root{${variables("light")}}
 
 /** For what `figureAsHtml` and `addReadOuts` make. */
 export const FIGURE_CSS = `figure{margin:2.25rem 0;min-width:0;container-type:inline-size;break-inside:avoid}
-figcaption{margin-bottom:.7rem}
+figcaption{margin-bottom:.7rem;break-after:avoid;break-inside:avoid}
 figcaption h3{margin:0;font-size:1.05rem;line-height:1.3}
 figcaption p{margin:.15rem 0 0;font-size:.875rem;line-height:1.4;color:var(--muted)}
 .chart{display:block;max-width:100%;height:auto;font-variant-numeric:tabular-nums}
@@ -29,6 +29,9 @@ th,td{padding:.3rem .6rem;border-bottom:1px solid var(--grid);vertical-align:top
 th{border-color:var(--muted);vertical-align:bottom}
 th:not([align]){text-align:left}
 td[align]{white-space:nowrap}
+.scroll table+table{margin-top:.8rem}
 .read-out{position:fixed;z-index:9;box-sizing:border-box;width:max-content;max-width:min(24rem,100vw - 16px);padding:.4rem .6rem;border:1px solid var(--muted);border-radius:4px;background:var(--paper);color:var(--ink);font-size:.8rem;line-height:1.45;white-space:pre-line;pointer-events:none}
 .read-out::first-line{font-weight:700}
-@media print{details:not([open]),.read-out{display:none}.scroll{overflow:visible}}`;
+@media print{details:not([open]),.read-out{display:none}.scroll{overflow:visible}
+figure:has(details[open]),figure.listing{break-inside:auto}tr{break-inside:avoid}td[align]{white-space:normal}
+.chart{max-height:215mm}details a{display:none}}`;

@@ -1,7 +1,8 @@
+import { batchesFor } from "../answer/ask.js";
+import { questionOnRoll, systemOfRoll } from "../answer/dice.js";
 import { BardoError, type Place, refuse, textAt } from "../language/diagnostic.js";
 import { parseExpression } from "../language/parse-expression.js";
 import { parseWhole } from "../language/parse-question.js";
-import { parseQuestions, batchesFor } from "../answer/ask.js";
 import { type System, systemFrom } from "../system/system.js";
 import type { Roll } from "./table.js";
 
@@ -14,8 +15,7 @@ export const systemOfText = (text: string, file: string): System =>
 export function rollOf(text: string, place?: Place): Roll {
   try {
     const dice = textAt(parseWhole(text, "roll", parseExpression).place);
-    const system = systemOfText(`rebirth: record total_rolled = ${dice}`, "roll");
-    const requests = parseQuestions(["distribution(total_rolled)"]).map((question) => ({ question }));
+    const [system, requests] = [systemOfRoll(dice, "roll"), [{ question: questionOnRoll("distribution") }]];
     const { batch } = batchesFor(system, requests, { fractions: false })[0]!;
     if (batch.solve().needsDice) refuse("It has too many totals to check against the rows.");
     const outcomes = batch.answers(0)[0]!.distribution ?? refuse("It gives no total.");

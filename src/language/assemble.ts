@@ -1,5 +1,7 @@
+import { groupedBy } from "../text/lists.js";
 import { grouped } from "../text/numbers.js";
-import { BardoError, type Place, Problems, refuse } from "./diagnostic.js";
+import type { Words } from "../text/words.js";
+import { BardoError, didYouMean, type Place, Problems, refuse } from "./diagnostic.js";
 import { LIMITS } from "./limits.js";
 import { parseFile } from "./parse-file.js";
 import {
@@ -13,7 +15,6 @@ import {
   type Source,
   type Statement,
   statementsIn,
-  type Words,
 } from "./syntax.js";
 import { RESERVED } from "./words.js";
 
@@ -48,6 +49,8 @@ export function assemble(source: Source, findBase: FindBase): Declarations {
     title: files[0]!.title ?? source.file.replace(/^.*[\\/]|\.rules$/gi, ""),
     about: files.find((file) => file.about.length > 0)?.about ?? [],
     words: Object.assign({}, ...files.toReversed().map(({ words }) => words)) as Words,
+    assumptions: [],
+    redeclared: redeclaredIn(files),
     names: merge(files, (file) => file.named, problems),
     variants: merge(files, (file) => file.variants, problems),
     rebirth,
@@ -59,6 +62,7 @@ export function assemble(source: Source, findBase: FindBase): Declarations {
   gatherChoices(rules, problems);
   gatherCardsAndOutcomes(rules, problems);
   gatherOptions(rules);
+  gatherAssumptions(rules, files, problems);
   const declared = {
     names: [...rules.names.values()],
     fates: namedOf(rules, "fate"),
@@ -71,6 +75,42 @@ export function assemble(source: Source, findBase: FindBase): Declarations {
   }
   problems.raise();
   return rules;
+}
+
+function redeclaredIn(files: RulesFile[]): Declarations["redeclared"] {
+  const settings = files.toReversed().flatMap(({ named }) => named.filter((one) => one.kind === "setting"));
+  return [...groupedBy(settings, ({ name }) => name.key).values()].flatMap(([first, second]) =>
+    second ? [first!] : [],
+  );
+}
+
+/** A base's come first. A name means what it did in the file that has the line, whatever a later file makes of it. */
+function gatherAssumptions(rules: Declarations, files: RulesFile[], problems: Problems): void {
+  const declared = new Map<string, Named>();
+  for (const file of files.toReversed()) {
+    for (const named of file.named) declared.set(named.name.key, named);
+    const bodies = [
+      ...namedOf({ names: declared }, "def").map(({ body }) => body),
+      file.rebirth ?? [],
+      file.adventure?.body ?? [],
+    ];
+    for (const one of bodies.flatMap(statementsIn))
+      if (one.kind === "choose") declared.set(one.name.key, { kind: "record", name: one.name, decision: one });
+    for (const assumption of file.assumptions) {
+      const meant = assumption.names.flatMap(({ key, text, place }) => {
+        const named = declared.get(key);
+        const known = [...declared.values()].map(({ name }) => name.text);
+        if (!named)
+          problems.add(
+            `There is no setting, \`def\`, table or decision called \`${text}\`.`,
+            place,
+            didYouMean(text, known),
+          );
+        return named ?? [];
+      });
+      rules.assumptions.push({ ...assumption, meant });
+    }
+  }
 }
 
 /** Without an `adventure:`, each member has one life in each. */

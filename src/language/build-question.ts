@@ -1,4 +1,7 @@
-import { type Place, textAt } from "./diagnostic.js";
+import { upTo } from "../text/lists.js";
+import { grouped } from "../text/numbers.js";
+import { type Place, refuse, textAt } from "./diagnostic.js";
+import { LIMITS } from "./limits.js";
 import { printChange } from "./settings.js";
 import type { Expression, Name, Operator, Question, Statistic } from "./syntax.js";
 import { keyOf } from "./words.js";
@@ -51,11 +54,36 @@ export function questionOf(
 }
 
 /** A question as it would be typed. `after 1` is left out, unless `showsHorizon`. */
-export function printQuestion(question: Question, showsHorizon = question.horizon !== 1): string {
-  const { seeks, statistic, share = 0, subject, given, horizon, changes } = question;
+export function printQuestion(
+  question: Question,
+  showsHorizon = question.horizon !== 1 || question.from !== undefined,
+): string {
+  const { seeks, statistic, share = 0, subject, given, horizon, from, changes } = question;
   const first = statistic === "quantile" ? `${Number((100 * share).toPrecision(15))}%, ` : "";
   const condition = given ? ` given ${sourceOf(given)}` : "";
-  const when = !showsHorizon ? "" : horizon === "ever" ? " ever" : ` after ${horizon}`;
+  const when = !showsHorizon
+    ? ""
+    : horizon === "ever"
+      ? " ever"
+      : ` after ${from === undefined ? "" : `${from}..`}${horizon}`;
   const settings = changes.map(printChange);
   return `${seeks ? `${seeks} ` : ""}${statistic}(${first}${sourceOf(subject)}${condition})${when}${settings.length > 0 ? ` with ${settings.join(", ")}` : ""}`;
+}
+
+/** The same question at one horizon. */
+export function atHorizon(question: Question, horizon: number, showsHorizon?: boolean): Question {
+  const moved = { ...question, horizon, from: undefined, isBare: false };
+  return { ...moved, text: printQuestion(moved, showsHorizon) };
+}
+
+/** The horizons of `after A..B`; nothing for a question with only one. */
+export const horizonsOf = ({ from, horizon }: Question): number[] | undefined =>
+  from === undefined ? undefined : upTo(Number(horizon) + 1).slice(from);
+
+/** A question for each horizon of a range, where they cannot share a curve. */
+export function eachHorizon(question: Question): Question[] {
+  const horizons = horizonsOf(question);
+  if (horizons && horizons.length > LIMITS.separateHorizons)
+    refuse(`Here a range may have up to ${grouped(LIMITS.separateHorizons)} horizons.`, question.subject.place);
+  return horizons?.map((horizon) => atHorizon(question, horizon, true)) ?? [question];
 }

@@ -40,6 +40,8 @@ export const LIMITS = {
   listedValues: 1_500_000,
   /** Values that a table lists a row each. */
   tableRows: 400_000,
+  /** In the range of a claim, a sweep or an aim, where each is a question of its own. */
+  separateHorizons: 1_000,
   sweepCells: 10_000,
   /** Points at which a die is rolled or a decision is made, each with its own values, for one aim. */
   playStates: 2_500_000,

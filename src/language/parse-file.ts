@@ -1,16 +1,19 @@
+import type { Words } from "../text/words.js";
+import { hintForAnyDice } from "./anydice.js";
 import type { Cursor } from "./cursor.js";
 import { didYouMean, Problems, refuse } from "./diagnostic.js";
 import { blockOf, finishLine, type Line, outline } from "./outline.js";
+import { parseExpectations } from "./parse-claim.js";
 import { parseBracketed, parseCommaList, parseExpression } from "./parse-expression.js";
-import { parseExpectation, parsePlayed } from "./parse-question.js";
+import { parsePlayed } from "./parse-question.js";
 import { parseRows } from "./parse-rows.js";
 import { parseBlock, parseValue } from "./parse-statement.js";
-import type { Expression, Named, NamedOf, Offer, RulesFile, Source, Variant, Words } from "./syntax.js";
+import type { Expression, Named, NamedOf, Offer, RulesFile, Source, Variant } from "./syntax.js";
 import { DECLARATION_WORDS, STATEMENT_WORDS, UNRESERVED_DECLARATIONS, UNRESERVED_STATEMENTS } from "./words.js";
 
 /** The tree of one file. A line that cannot be read is noted in `problems`, and left out. */
 export function parseLeniently(source: Source, problems: Problems): RulesFile {
-  const file: RulesFile = { about: [], words: {}, named: [], variants: [], expectations: [] };
+  const file: RulesFile = { about: [], words: {}, assumptions: [], named: [], variants: [], expectations: [] };
   for (const line of outline(source, problems)) problems.attempt(() => parseDeclaration(line, file, problems));
   return file;
 }
@@ -31,7 +34,9 @@ function parseDeclaration(line: Line, file: RulesFile, problems: Problems): void
   if (!words.includes(word) || !cursor.takeWord(word)) {
     const hint = [...STATEMENT_WORDS, ...UNRESERVED_STATEMENTS].includes(word)
       ? "Statements go under `rebirth:`, `adventure:` or a `def`, indented."
-      : (didYouMean(word, words) ?? `A line here starts with ${words.join(", ")}, or # for a comment.`);
+      : (hintForAnyDice(cursor.source) ??
+        didYouMean(word, words) ??
+        `A line here starts with ${words.join(", ")}, or # for a comment.`);
     cursor.expected("a declaration", hint);
   }
   const once = (earlier: unknown) =>
@@ -48,6 +53,13 @@ function parseDeclaration(line: Line, file: RulesFile, problems: Problems): void
       return;
     case "words":
       return parseWords(line, file.words);
+    case "assume": {
+      const names = cursor.sees(/["“”„]/y)
+        ? []
+        : parseCommaList(cursor, () => cursor.name("a name, or text in double quotes"));
+      file.assumptions.push({ names, text: text(), place });
+      break;
+    }
     case "deck":
       file.named.push(parseDeck(line, problems));
       return;
@@ -82,7 +94,7 @@ function parseDeclaration(line: Line, file: RulesFile, problems: Problems): void
       break;
     }
     case "expect":
-      file.expectations.push(parseExpectation(cursor));
+      file.expectations.push(...parseExpectations(cursor));
       break;
     case "fate":
       file.named.push({ kind: "fate", name: cursor.newName("fate"), label: cursor.label() });
@@ -100,7 +112,16 @@ function parseWords(line: Line, words: Words): void {
     const word = (["soul", "life", "alive"] as const).find((known) => cursor.takeWord(known));
     if (!word) return cursor.expected("`soul`, `life` or `alive`", example);
     cursor.need(/=/y, "`=`", example);
-    words[word] = cursor.label() ?? cursor.expected("text in double quotes", example);
+    const from = cursor.start();
+    const text = cursor.label() ?? cursor.expected("text in double quotes", example);
+    const forms = word === "alive" ? [text] : text.split("/");
+    if (forms.length > 2 || forms.some((form) => !form.trim()))
+      refuse(
+        "This needs a word, and may have its plural after a slash.",
+        cursor.since(from),
+        'For example, `"hero/heroes"`.',
+      );
+    words[word] = text.trim();
   });
   finishLine(line);
 }

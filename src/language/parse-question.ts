@@ -4,7 +4,7 @@ import { didYouMean, type Place, refuse, textAt } from "./diagnostic.js";
 import { LIMITS } from "./limits.js";
 import { parseCommaList, parseExpression } from "./parse-expression.js";
 import { parseValue } from "./parse-statement.js";
-import type { Change, Claim, Expectation, Question } from "./syntax.js";
+import type { Change, Question } from "./syntax.js";
 import { STATISTICS } from "./words.js";
 
 /** Reads all of a one-line text that comes from an option or a form. `what` stands in for a file name. */
@@ -39,7 +39,15 @@ export function parseQuestion(cursor: Cursor): Question {
   const changes = cursor.takeWord("with") ? parseCommaList(cursor, parseChange) : [];
   horizon ??= parseHorizon(cursor);
   const place = cursor.since(from);
-  const question = { text: textAt(place), statistic, share, subject, given, horizon: horizon ?? 1, changes };
+  const question = {
+    text: textAt(place),
+    statistic,
+    share,
+    subject,
+    given,
+    ...(horizon ?? { horizon: 1, isBare: true }),
+    changes,
+  };
   return seeks ? checkedAim({ ...question, seeks }, place) : question;
 }
 
@@ -68,7 +76,11 @@ function checkedAim(aim: Question, place: Place): Question {
 export function parseAim(cursor: Cursor): Question {
   if (!cursor.sees(/(?:highest|lowest)\b/iy))
     cursor.expected("`highest` or `lowest`", "An aim says what the player wants, as in `lowest chance(dead) ever`.");
-  return parseQuestion(cursor);
+  const from = cursor.start();
+  const aim = parseQuestion(cursor);
+  if (aim.from !== undefined)
+    refuse("Best play is for one horizon, and not a range.", cursor.since(from), `Write \`after ${aim.horizon}\`.`);
+  return aim;
 }
 
 /** The aim after `play`. */
@@ -96,15 +108,25 @@ function parseShare(cursor: Cursor): number {
   return share;
 }
 
-function parseHorizon(cursor: Cursor): Question["horizon"] | undefined {
-  if (cursor.takeWord("ever")) return "ever";
+function parseHorizon(cursor: Cursor): Pick<Question, "horizon" | "from"> | undefined {
+  if (cursor.takeWord("ever")) return { horizon: "ever" };
   if (!cursor.takeWord("after")) return undefined;
+  const start = cursor.start();
+  const first = parseLives(cursor);
+  if (cursor.sees(/[-–]\s*\d|to\s+\d/iy)) cursor.expected("`..`", `Write a range as \`after ${first}..10\`.`);
+  const last = cursor.take(/\.\.|…/y) ? parseLives(cursor) : undefined;
+  if (last !== undefined && last < first)
+    refuse("This range runs backwards.", cursor.since(start), "Put the lower number first.");
+  cursor.take(/(?:lives|life|adventures?)\b/iy);
+  return last === undefined ? { horizon: first } : { from: first, horizon: last };
+}
+
+function parseLives(cursor: Cursor): number {
   const from = cursor.start();
   const lives = Number(cursor.need(/\d+(?:\.\d+)?/y, "a number of lives"));
   if (!Number.isInteger(lives)) refuse("Lives are counted in whole numbers.", cursor.since(from));
   if (lives > LIMITS.lives)
     refuse(`The limit is ${grouped(LIMITS.lives)} lives.`, cursor.since(from), "Use `ever` for the long run.");
-  cursor.take(/(?:lives|life|adventures?)\b/iy);
   return lives;
 }
 
@@ -114,7 +136,7 @@ export function parseChange(cursor: Cursor): Change {
 }
 
 /** `5/6`, `59.5%`, `-2.5` or `1e-6`. */
-function parseFigure(cursor: Cursor, isChance: boolean): number {
+export function parseFigure(cursor: Cursor, isChance: boolean): number {
   const from = cursor.start();
   const sign = cursor.take(MINUS) ? -1 : 1;
   const number = () =>
@@ -128,44 +150,6 @@ function parseFigure(cursor: Cursor, isChance: boolean): number {
   return value / 100;
 }
 
-function parseClaim(cursor: Cursor, isChance: boolean): Claim {
-  const from = cursor.start();
-  const text = () => textAt(cursor.since(from));
-  const figure = () => {
-    const start = cursor.start();
-    const value = parseFigure(cursor, isChance);
-    if (isChance && (value < 0 || value > 1))
-      refuse(
-        "A chance lies between 0 and 1.",
-        cursor.since(start),
-        value > 1 ? `Did you mean \`${value}%\`?` : undefined,
-      );
-    return value;
-  };
-  for (const kind of ["under", "over"] as const)
-    if (cursor.takeWord(kind)) return { kind, value: figure(), text: text() };
-  if (cursor.takeWord("between")) {
-    const low = figure();
-    cursor.needWord("and");
-    const high = figure();
-    if (low > high) refuse("This range runs backwards.", cursor.since(from), "Put the lower number first.");
-    return { kind: "between", low, high, text: text() };
-  }
-  const value = figure();
-  const within = cursor.takeWord("within") ? figure() : undefined;
-  if (within !== undefined && within < 0) refuse("A margin cannot be negative.", cursor.since(from));
-  return { kind: "is", value, within, text: text() };
-}
-
-export function parseExpectation(cursor: Cursor): Expectation {
-  const from = cursor.start();
-  const question = parseQuestion(cursor);
-  if (question.statistic === "distribution")
-    refuse(
-      "A claim is about one number, not a whole distribution.",
-      cursor.since(from),
-      "Claim a `chance`, `mean` or `median`.",
-    );
-  cursor.needWord("is", "For example, `chance(zombie) is 1/6`.");
-  return { question, claim: parseClaim(cursor, question.statistic === "chance"), place: cursor.since(from) };
-}
+/** Whether a question comes next. */
+export const seesQuestion = (cursor: Cursor): boolean =>
+  cursor.sees(new RegExp(String.raw`(?:(?:highest|lowest)\s+)?(?:${STATISTICS.join("|")})\s*\(`, "iy")) !== undefined;

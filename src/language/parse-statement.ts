@@ -112,7 +112,7 @@ function parseSimple(cursor: Cursor): Statement {
     return { kind: "let", name: cursor.newName("`let`"), value: parseValue(cursor), place: place() };
   if (cursor.takeWord("end")) return { kind: "end", name: cursor.name("the name of a fate"), place: place() };
   if (cursor.takeWord("mark"))
-    return { kind: "mark", name: cursor.newName("mark"), place: place(), label: cursor.label() };
+    return { kind: "mark", name: cursor.newName("mark"), place: place(), label: cursor.label(), text: cursor.label() };
   if (cursor.takeWord("record"))
     return {
       kind: "record",

@@ -1,3 +1,4 @@
+import type { Words } from "../text/words.js";
 import type { Place } from "./diagnostic.js";
 
 /** `text` is as typed; `key` ignores letter case. */
@@ -75,7 +76,8 @@ export type Statement = { place: Place } & (
   /** `for` over a pool or a list. */
   | { kind: "for-each"; name: Name; items: Expression; body: Statement[] }
   | { kind: "while"; condition: Expression; body: Statement[] }
-  | { kind: "mark"; name: Name; label?: string | undefined }
+  /** `text` is what a printed table says in place of the label. */
+  | { kind: "mark"; name: Name; label?: string | undefined; text?: string | undefined }
   | { kind: "record"; name: Name; value: Expression; choices: Name[]; label?: string | undefined }
   /** With no `options`, they are false and true. */
   | { kind: "choose"; name: Name; options: Option[]; usually: Expression; label?: string | undefined }
@@ -113,6 +115,10 @@ export interface Question {
   subject: Expression;
   given?: Expression | undefined;
   horizon: number | "ever";
+  /** For `after A..B`: the first horizon. */
+  from?: number | undefined;
+  /** Whether no horizon was written. */
+  isBare?: boolean;
   changes: Change[];
 }
 
@@ -125,6 +131,8 @@ export type Claim = { text: string } & (
 export interface Expectation {
   question: Question;
   claim: Claim;
+  /** If the claim compares two answers: the question whose answer stands in for the claim's `value`. */
+  other?: Question | undefined;
   place: Place;
 }
 
@@ -160,8 +168,13 @@ export interface Variant {
   aim?: Question;
 }
 
-/** What a game calls a soul, a life and being alive. */
-export type Words = Partial<Record<"soul" | "life" | "alive", string>>;
+/** An `assume` line. */
+export interface Assumption {
+  text: string;
+  /** It holds only while these are as its file has them. */
+  names: Name[];
+  place: Place;
+}
 
 export interface Source {
   file: string;
@@ -173,6 +186,7 @@ export interface RulesFile {
   title?: string;
   about: string[];
   words: Words;
+  assumptions: Assumption[];
   base?: { name: string; place: Place };
   named: Named[];
   variants: Variant[];
@@ -187,6 +201,10 @@ export interface Declarations {
   title: string;
   about: string[];
   words: Words;
+  /** Each with what its names meant in its own file. */
+  assumptions: (Assumption & { meant: Named[] })[];
+  /** The settings that a later file declares anew, as the first file to declare them has them. */
+  redeclared: NamedOf<"setting">[];
   names: Map<string, Named>;
   variants: Map<string, Variant>;
   /** Absent only for a party whose adventure needs none. */
@@ -297,3 +315,7 @@ export interface Labelled {
 }
 
 export const labelled = ({ name, label }: Named): Labelled => ({ name: name.text, label: label ?? name.text });
+
+/** The one or two questions of a claim. */
+export const questionsIn = ({ question, other }: Pick<Expectation, "question" | "other">): Question[] =>
+  other ? [question, other] : [question];

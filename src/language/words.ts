@@ -2,7 +2,7 @@ export const DECLARATION_WORDS = "system about param state fate table def rebirt
 export const STATEMENT_WORDS = "let if elif else on repeat for while mark record end return pass".split(" ");
 export const OPERATOR_WORDS = "and or not mod in true false".split(" ");
 /** These are told by where they stand, so they can still be names. */
-export const UNRESERVED_DECLARATIONS = "words deck party shared adventure".split(" ");
+export const UNRESERVED_DECLARATIONS = "words assume deck party shared adventure".split(" ");
 export const UNRESERVED_STATEMENTS = "choose break shuffle recruit each any".split(" ");
 export const BUILT_IN = "min max sum abs clamp pool count matches only highest lowest draw put members".split(" ");
 export const STATISTICS = ["chance", "mean", "sd", "median", "quantile", "distribution"] as const;

@@ -2,11 +2,13 @@ import { batchesFor } from "../answer/ask.js";
 import { checkOptions, type DiceOptions } from "../answer/options.js";
 import { BardoError } from "../language/diagnostic.js";
 import { countOffers } from "../language/settings.js";
-import { namedOf } from "../language/syntax.js";
+import { namedOf, questionsIn } from "../language/syntax.js";
+import { wordsOf } from "../language/wording.js";
 import { playedAtRandom } from "../play/at-random.js";
 import { lowerPlayed } from "../play/played.js";
 import { outlineOf } from "../system/outline.js";
 import { type Choices, lowerSystem, type System, vary } from "../system/system.js";
+import type { Worded } from "../text/words.js";
 import { EFFORT, LintCase } from "./case.js";
 import { findErrors } from "./errors.js";
 import { errorFinding, type LintFinding } from "./finding.js";
@@ -20,7 +22,7 @@ export interface LintOptions extends DiceOptions {
   everyCase?: boolean | undefined;
 }
 
-export interface Lint {
+export interface Lint extends Worded {
   /** Faults first, then by line. */
   findings: LintFinding[];
   /** The variants and settings tried, one at a time; "" stands for the rules as they are. */
@@ -83,7 +85,14 @@ export async function lint(system: System, options: LintOptions = {}): Promise<L
     }
   };
 
-  for (const expectation of rules.expectations) orFault("", () => batchesFor(system, [expectation], {}));
+  for (const expectation of rules.expectations)
+    orFault("", () =>
+      batchesFor(
+        system,
+        questionsIn(expectation).map((question) => ({ question })),
+        {},
+      ),
+    );
   for (const one of cases) {
     options.signal?.throwIfAborted();
     const effort = one === cases[0] ? EFFORT.first : EFFORT.other;
@@ -135,6 +144,7 @@ export async function lint(system: System, options: LintOptions = {}): Promise<L
     cases: cases.map(({ name }) => name),
     thinned,
     ...(rules.party && { party: true }),
+    ...wordsOf(rules),
   };
 }
 

@@ -9,7 +9,8 @@ import {
   type NamedOf,
   type Rules,
 } from "../language/syntax.js";
-import { ENGINE_VARIABLES, PARTY_VARIABLES } from "../program/program.js";
+import { engineVariables } from "../program/program.js";
+import { termsOf } from "../text/words.js";
 import { setUpDeck } from "./deck.js";
 import { lowerSetting } from "./expression.js";
 import { withStatesInFaults } from "./fault-states.js";
@@ -33,7 +34,7 @@ function settle(rules: Rules, settings: Settings, detail: Detail, problems: Prob
   for (const learned = new Learned(); ; forgetProblems()) {
     learned.hasGrown = false;
     const slots = new Map<string, Slot>();
-    const variables = [...(rules.party ? PARTY_VARIABLES : ENGINE_VARIABLES)];
+    const variables = engineVariables(termsOf(rules));
     const workspace = { rules, settings, choices, slots, problems, variables, party: undefined };
     const lowering = new Lowering(workspace, dialect, learned);
     const finish = lowerProgram(lowering, slots);

@@ -28,6 +28,8 @@ export interface About {
   kind?: "fate" | "mark" | "state" | "record" | "party";
   name?: string;
   label?: string;
+  /** For a distribution or a mean of something that is true or false. */
+  isTruth?: true | undefined;
 }
 
 /** Which souls a question counts: those that made these records, and meet this condition. */

@@ -2,7 +2,8 @@ import { BardoError, type Place, type Problems, refuse, textAt } from "../langua
 import { LIMITS } from "../language/limits.js";
 import type { Settings } from "../language/settings.js";
 import type { Expression, Name, NamedOf, Rules } from "../language/syntax.js";
-import { fail, ONE, read, set, when, ZERO } from "../program/build.js";
+import { binary, fail, ONE, read, set, when, ZERO } from "../program/build.js";
+import { overflowAt } from "../program/dice.js";
 import {
   addVariable,
   type Fault,
@@ -24,6 +25,7 @@ import {
   type Party,
   type PoolVariables,
   type Probe,
+  probeKey,
   type Seat,
   type Shape,
   type Slot,
@@ -61,8 +63,8 @@ export const UNKNOWN: Typed = { value: ZERO, kind: { is: "unknown" } };
 export const asNumber = (value: Value): Typed => ({ value, kind: NUMBER });
 export const asTruth = (value: Value): Typed => ({ value, kind: TRUTH });
 
-/** `story` adds the notes that `trace` tells; `probes` adds hidden marks. */
-export type Detail = "plain" | "story" | "probes";
+/** `story` adds the notes that `trace` tells; `probes` adds hidden marks, and `counts` hidden counts of rows. */
+export type Detail = "plain" | "story" | "probes" | "counts";
 
 /** What is being lowered. Expressions reach back into statements, pools, decks and parties only through this. */
 export type Dialect = {
@@ -241,8 +243,8 @@ export class Lowering implements Workspace {
 
   /** Marks that a soul has got here, if probes are wanted. */
   probe(kind: Probe["kind"], place: Place, fate?: string): void {
-    if (this.detail !== "probes") return;
-    const key = `${place.file}:${place.line}:${place.column}`;
+    if (this.detail !== "probes" && (this.detail !== "counts" || kind !== "row")) return;
+    const key = probeKey(place);
     const probe = this.probes.get(key) ?? {
       kind,
       place,
@@ -251,7 +253,9 @@ export class Lowering implements Workspace {
       variable: addVariable(this.variables, "reached"),
     };
     this.probes.set(key, probe);
-    this.emit(set(probe.variable, ONE));
+    const next = () =>
+      binary("add", read(probe.variable), ONE, { ...overflowAt(place, "the count of rolls"), isRemote: true });
+    this.emit(set(probe.variable, this.detail === "counts" ? next() : ONE));
   }
 
   /** Counts `size` against the limits, and turns a refusal within `work` into a noted problem. */

@@ -7,6 +7,7 @@ import { overflowAt } from "../program/dice.js";
 import { decimal, fixed, type Formula } from "../program/formula.js";
 import type { Fault, Step, Value, Variable } from "../program/program.js";
 import { eachPart, mapValues, rewrite } from "../program/walk.js";
+import { type Terms, termsOf } from "../text/words.js";
 import { isBuiltIn, lowerExpression, lowerNumber, lowerSingle, needValues, refuseLoneExtreme } from "./expression.js";
 import { lowerForm } from "./forms.js";
 import type { About, LoweredQuestion } from "./lowered-question.js";
@@ -39,10 +40,10 @@ const allMade = (records: { made: Variable }[]) =>
   combine("and", [ONE, ...records.map(({ made }) => truth(read(made)))]);
 
 /** Steps that fail if a record under `or` or `if` was not made. */
-function guardsOf({ records }: Scope): Step[] {
+function guardsOf({ records }: Scope, { souls, life }: Terms): Step[] {
   return [...records.values()].flatMap(({ name, made, underOr: place }) => {
-    const message = `Some souls do not record \`${name.text}\` in that life, so it cannot be used under \`or\` or \`if\`.`;
-    const hint = `A record limits a question to the souls that made it. \`total(${name.text})\` limits nothing.`;
+    const message = `Some ${souls} do not record \`${name.text}\` in that ${life}, so it cannot be used under \`or\` or \`if\`.`;
+    const hint = `A record limits a question to the ${souls} that made it. \`total(${name.text})\` limits nothing.`;
     return place ? when(not(read(made)), [fail({ place, message, hint })]) : [];
   });
 }
@@ -58,6 +59,7 @@ export class QuestionLowering {
   /** The variables of the picked seat that it reads. */
   private readonly pickedReads = new Set<Variable>();
   private choices: readonly string[] | undefined;
+  private isTruth = false;
 
   constructor(
     workspace: Workspace,
@@ -99,7 +101,7 @@ export class QuestionLowering {
 
     const records = [...this.scope.records.values()];
     const counting = onlyIf(allMade(records), [...testSteps, ...onlyIf(test, [...steps, count(0, ONE, this.wholes)])]);
-    const whole = [...guardsOf(this.scope), ...counting];
+    const whole = [...guardsOf(this.scope, termsOf(lowering.rules)), ...counting];
     const view = this.party ? mapValues(whole, (value) => this.resolved(value)) : whole;
     const population = {
       records: records.map(({ name }) => name.text),
@@ -108,7 +110,7 @@ export class QuestionLowering {
     };
     const terms = given
       ? undefined
-      : termsOf(
+      : addendsOf(
           formulas.subject,
           this.wholes.map((value) => this.resolved(value)),
           steps,
@@ -122,7 +124,7 @@ export class QuestionLowering {
       passing: [...this.passing].flatMap((one) => this.party?.picked.meaningsOf(one, this.party.seats) ?? one),
       choices,
       terms,
-      about: this.about(subject),
+      about: { ...this.about(subject), ...(this.isTruth && { isTruth: true }) },
       population,
     };
   }
@@ -146,7 +148,7 @@ export class QuestionLowering {
     try {
       const result = work();
       const isThere = allMade([...scope.records.values()].filter(({ underOr }) => !underOr));
-      return { guards: guardsOf(scope), result, isThere };
+      return { guards: guardsOf(scope, termsOf(this.lowering.rules)), result, isThere };
     } finally {
       this.scope = outer;
     }
@@ -183,8 +185,13 @@ export class QuestionLowering {
       return statistic === "chance" ? { op: "!=", a: formula, b: fixed(0), place: subject.place } : formula;
     }
     if (statistic === "chance") return this.whole(truth(lowerNumber(this.lowering, subject)));
-    if (statistic !== "distribution") return this.formula(subject);
+    if (statistic !== "distribution") {
+      this.isTruth =
+        statistic === "mean" && subject.kind === "name" && this.lowering.find(subject.name.key)?.kind.is === "truth";
+      return this.formula(subject);
+    }
     const { value, kind } = lowerSingle(this.lowering, subject);
+    this.isTruth = kind.is === "truth";
     if (kind.is === "choice") this.choices = this.lowering.choices;
     return this.whole(value);
   }
@@ -279,7 +286,7 @@ export class QuestionLowering {
     if (!slot) return undefined;
     if (this.horizons[0] === "ever")
       refuse(
-        `\`${name.text}\` belongs to one ${this.party ? "adventure" : "life"}, so with \`ever\` it must be a total.`,
+        `\`${name.text}\` belongs to one ${termsOf(lowering.rules).life}, so with \`ever\` it must be a total.`,
         name.place,
         `Write \`total(${name.text})\`, or \`total(${name.text}) > 0\` for "at least once".`,
       );
@@ -368,7 +375,7 @@ function formulaOver(seats: { counts: Formula; term: Formula }[], kind: "sum" | 
 }
 
 /** The variables that the subject adds up, if that is all that it does. */
-function termsOf(subject: Formula, wholes: Value[], steps: Step[]): Variable[] | undefined {
+function addendsOf(subject: Formula, wholes: Value[], steps: Step[]): Variable[] | undefined {
   if (subject.op !== "whole" || steps.length > 0) return undefined;
   const terms: Variable[] = [];
   const isSum = (value: Value): boolean => {

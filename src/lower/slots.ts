@@ -2,6 +2,7 @@ import { refuse } from "../language/diagnostic.js";
 import { type Name, namedOf } from "../language/syntax.js";
 import { binary, constant, not, read, truth } from "../program/build.js";
 import { FATE, type Value } from "../program/program.js";
+import { termsOf } from "../text/words.js";
 import { refuseWholeList } from "./lists.js";
 import { asTruth, Lowering, type Member, type Typed } from "./lowering.js";
 import { asPool } from "./pool.js";
@@ -54,7 +55,8 @@ export function readSlot(lowering: Lowering, name: Name): Typed {
     );
   if (length !== undefined) refuseWholeList(name);
   if (made !== undefined) {
-    const period = lowering.party && !lowering.member?.life?.has(name.key) ? "adventure" : "life";
+    const period =
+      lowering.party && !lowering.member?.life?.has(name.key) ? "adventure" : termsOf(lowering.rules).ownLife;
     lowering.failIf(not(read(made)), {
       place,
       message: `\`${text}\` is read before it is recorded in this ${period}.`,

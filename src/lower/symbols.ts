@@ -1,6 +1,6 @@
 import type { Place } from "../language/diagnostic.js";
 import type { Settings } from "../language/settings.js";
-import type { Name, Rules, StatementOf } from "../language/syntax.js";
+import { type Name, namedOf, type Rules, type StatementOf } from "../language/syntax.js";
 import type { Peers, Program, Step, Value, Variable } from "../program/program.js";
 import { upTo } from "../text/lists.js";
 
@@ -155,3 +155,13 @@ export const shownValue = ({ choices }: Symbols, kind: Kind, value: number): num
 /** The same for an option, which may also be true or false. */
 export const shownOption = (symbols: Symbols, kind: Kind, value: number): number | string | boolean =>
   kind.is === "truth" ? value !== 0 : shownValue(symbols, kind, value);
+
+/** The names of the states and records that are true or false, if there are any. */
+export function truthsOf(symbols: Symbols): { truths?: string[] } {
+  const truths = [...namedOf(symbols.rules, "state"), ...namedOf(symbols.rules, "record")]
+    .filter(({ name }) => slotNamed(symbols, name.key).kind.is === "truth")
+    .map(({ name }) => name.text);
+  return truths.length > 0 ? { truths } : {};
+}
+
+export const probeKey = ({ file, line, column }: Place): string => `${file}:${line}:${column}`;

@@ -14,6 +14,8 @@ const LONGEST_LINK = 200_000;
 const openingOf = ({ notebook }: Page) => ({
   lives: notebook?.lives && Math.min(notebook.lives, MOST.lives),
   seed: notebook?.seed,
+  souls: notebook?.souls && Math.min(notebook.souls, MOST.souls),
+  method: notebook?.method,
 });
 
 async function linksTo(address: string, page: Page): Promise<Link[]> {

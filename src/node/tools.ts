@@ -1,27 +1,31 @@
-import type { OddsOptions } from "../answer/odds.js";
 import type { CheckOptions } from "../check/check.js";
+import type { CompareOptions } from "../check/compare.js";
 import { parseAim, parseWhole } from "../language/parse-question.js";
 import type { LintOptions } from "../lint/lint.js";
 import type { WordedCheck } from "../output/checks.js";
+import { namesOf, subtitleOf } from "../output/in-force.js";
 import type { WordedLint } from "../output/lint.js";
 import type { WordedComparison } from "../output/moves.js";
 import type { WordedPlay } from "../output/play.js";
 import type { WordedSweep, WordedTuning } from "../output/tuning.js";
 import type { Choices } from "../system/system.js";
+import type { PrintedTable } from "../table/printed.js";
+import type { TableOptions } from "../table/table.js";
 import type { SweepOptions } from "../tune/sweep.js";
 import type { TuneOptions } from "../tune/tune.js";
 import { type SystemLike, systemOf, type Threaded, withPool } from "./threaded.js";
 
 // The larger tools, on the worker pool. Each is loaded at first use, so that a single question stays quick.
 
-/** One question, over every combination of some settings. */
+/** Some questions, over every combination of some settings. */
 export async function sweep(
   system: SystemLike,
-  question: string,
+  questions: string | readonly string[],
   options: Threaded<SweepOptions>,
 ): Promise<WordedSweep> {
   const [tool, { wordSweep }] = await Promise.all([import("../tune/sweep.js"), import("../output/tuning.js")]);
-  return wordSweep(await tool.sweep(systemOf(system, options), question, withPool(options)));
+  const loaded = systemOf(system, options);
+  return wordSweep(await tool.sweep(loaded, questions, withPool(options)), subtitleOf(loaded));
 }
 
 /** The settings that come closest to the goals, each written `QUESTION is CLAIM`. */
@@ -37,11 +41,13 @@ export async function tune(
 /** What differs between the first system and each of the others. */
 export async function compare(
   systems: readonly SystemLike[],
-  options: Threaded<OddsOptions> = {},
+  options: Threaded<CompareOptions> = {},
 ): Promise<WordedComparison[]> {
   const [tool, { wordComparison }] = await Promise.all([import("../check/compare.js"), import("../output/moves.js")]);
   const loaded = systems.map((system) => systemOf(system, options));
-  return (await tool.compare(loaded, withPool(options))).map(wordComparison);
+  const found = await tool.compare(loaded, withPool(options));
+  const { names, common } = namesOf(loaded);
+  return found.map((one, index) => wordComparison(one, { from: names[0]!, to: names[index + 1]!, common }));
 }
 
 /** Gaps, dead rows, unused settings, souls that can never end, and state without bound. */
@@ -76,5 +82,10 @@ export async function play(system: SystemLike, aim: string, options: PlayOptions
   const first = parseWhole(aim, "aim", parseAim);
   const trade =
     options.against === undefined ? undefined : tradeOff(loaded, first, parseWhole(options.against, "aim", parseAim));
-  return { ...wordPlay(bestPlay(loaded, first)), ...(trade && { tradeOff: wordTradeOff(trade) }) };
+  return { ...wordPlay(bestPlay(loaded, first)), ...(trade && { tradeOff: wordTradeOff(trade, loaded.rules) }) };
+}
+
+/** The rules' tables and `on` blocks as a rulebook prints them; or with `collapse`, a whole process as one roll. */
+export async function table(system: SystemLike, options: Threaded<TableOptions> = {}): Promise<PrintedTable[]> {
+  return (await import("../table/table.js")).tablesOf(systemOf(system, options), withPool(options));
 }

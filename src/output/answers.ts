@@ -1,6 +1,6 @@
 import type { Answer, Outcome } from "../answer/answer.js";
 import type { PartyFigure } from "../system/catalogue.js";
-import { printable } from "../text/escape.js";
+import { termsOf } from "../text/words.js";
 import { noteOf, reasonOf, remarksOf } from "./causes.js";
 import {
   sayAnswer,
@@ -11,12 +11,10 @@ import {
   sayNumber,
   sayPlay,
   sayPopulation,
+  voiceOf,
 } from "./numbers.js";
-import { OF_PARTY, sayListPart } from "./subjects.js";
-import { type Cell, checkRows, type Table, tableAsText } from "./table.js";
-
-const MOST_BARS = 60;
-const BAR_WIDTH = 40;
+import { sayListPart, sayOfParty } from "./subjects.js";
+import { type Cell, checkRows, type Table } from "./table.js";
 
 /** An answer as the library and the JSON give it, with its data also in words. */
 export interface WordedAnswer extends Answer {
@@ -35,7 +33,7 @@ export function wordAnswer<T extends Answer>(answer: T): T & WordedAnswer {
   return {
     ...answer,
     ...(aspect && { label: label + sayListPart(aspect) }),
-    ...(answer.kind === "party" && { label: OF_PARTY[answer.name as PartyFigure] }),
+    ...(answer.kind === "party" && { label: sayOfParty(answer.name as PartyFigure, termsOf(voiceOf(answer))) }),
     ...(reason && { reason }),
     ...(note && { note }),
     counted: sayPopulation(answer),
@@ -43,9 +41,9 @@ export function wordAnswer<T extends Answer>(answer: T): T & WordedAnswer {
 }
 
 export const ASSUMING = "assuming no rare extreme was missed";
-const UNFINISHED = "not ended";
+export const UNFINISHED = "not ended";
 
-function plainInterval({ value, low, high, method, statistic }: Answer): string {
+export function plainInterval({ value, low, high, method, statistic }: Answer): string {
   if (method === "exact" || typeof value !== "number" || low === undefined || high === undefined || low === high)
     return "";
   const isWhole =
@@ -57,9 +55,13 @@ function plainInterval({ value, low, high, method, statistic }: Answer): string 
 export const intervalOf = (answer: Answer): string =>
   [plainInterval(answer), answer.assumed && ASSUMING].filter(Boolean).join(", ");
 
-/** A distribution's values, and then the souls that had not ended when the run stopped. */
-export const outcomesIn = ({ distribution = [], unfinished }: Answer): Outcome[] =>
-  unfinished ? [...distribution, { value: UNFINISHED, ...unfinished }] : distribution;
+/** A distribution's values, with true and false in words. */
+export const namedValues = ({ distribution = [], isTruth }: Answer): Outcome[] =>
+  isTruth ? distribution.map((one) => ({ ...one, value: one.value ? "yes" : "no" })) : distribution;
+
+/** The same, and then the souls that had not ended when the run stopped. */
+export const outcomesIn = (answer: Answer): Outcome[] =>
+  answer.unfinished ? [...namedValues(answer), { value: UNFINISHED, ...answer.unfinished }] : namedValues(answer);
 
 export const sayOutcome = ({ chance, low, high }: Outcome): string => sayFigure({ value: chance, low, high }, true);
 export const sayValue = (value: Outcome["value"]): string => (typeof value === "number" ? sayNumber(value) : value);
@@ -135,95 +137,13 @@ export function dataRows(answer: Answer): Cell[][] {
     answer.seed,
     [...remarksOf(answer), ...(answer.play ? [`Worked out${sayPlay(answer).slice(1)}.`] : [])].join(" "),
   ];
-  const figures = (answer.distribution && outcomesIn(answer))?.map(({ value, chance, low, high, fraction }) => [
-    value,
-    chance,
-    low,
-    high,
-    fraction,
-  ]) ?? [["", answer.value, answer.low, answer.high, answer.fraction]];
+  const figures = (answer.distribution && outcomesIn({ ...answer, isTruth: undefined }))?.map(
+    ({ value, chance, low, high, fraction }) => [value, chance, low, high, fraction],
+  ) ?? [["", answer.value, answer.low, answer.high, answer.fraction]];
   return figures.map((cells) => [answer.question, answer.label, ...cells, ...rest].map((cell) => cell ?? ""));
 }
 
 export function answersData(answers: Answer[]): Table {
   checkValues(answers);
   return { head: DATA_HEAD, rows: answers.flatMap(dataRows) };
-}
-
-/** At most `MOST_BARS` rows: the rarest values at each end are lumped together, and then neighbours if need be. */
-function barRows(outcomes: Outcome[], isWhole: boolean): { label: string; outcome: Outcome }[] {
-  const lump = (some: Outcome[], label: string) => {
-    const total = (key: "chance" | "low" | "high") =>
-      Math.min(
-        1,
-        some.reduce((sum, outcome) => sum + outcome[key], 0),
-      );
-    return some.length === 1
-      ? { label: sayValue(some[0]!.value), outcome: some[0]! }
-      : { label, outcome: { value: label, chance: total("chance"), low: total("low"), high: total("high") } };
-  };
-  if (outcomes.length <= MOST_BARS || typeof outcomes[0]!.value === "string")
-    return outcomes.map((outcome) => lump([outcome], ""));
-  const tail = (ordered: Outcome[]) => {
-    let sum = 0;
-    return Math.max(
-      1,
-      ordered.findIndex(({ chance }) => (sum += chance) > 5e-4),
-    );
-  };
-  const [first, last] = [tail(outcomes), outcomes.length - tail(outcomes.toReversed())];
-  const middle = outcomes.slice(first, last);
-  const size = Math.ceil(middle.length / (MOST_BARS - 2));
-  const groups = Array.from({ length: Math.ceil(middle.length / size) }, (_, index) =>
-    middle.slice(index * size, (index + 1) * size),
-  );
-  const closed = (group: Outcome[]) => lump(group, `${sayValue(group[0]!.value)} to ${sayValue(group.at(-1)!.value)}`);
-  const lowest = outcomes.slice(0, first);
-  const highest = outcomes.slice(last);
-  // An open end would claim the souls that are not listed, too.
-  return [
-    isWhole ? lump(lowest, `${sayValue(lowest.at(-1)!.value)} or less`) : closed(lowest),
-    ...groups.map(closed),
-    isWhole ? lump(highest, `${sayValue(highest[0]!.value)} or more`) : closed(highest),
-  ];
-}
-
-function bars(answer: Answer): string[] {
-  const { distribution = [], unfinished, method } = answer;
-  const isSimulated = method === "simulated";
-  const rest = outcomesIn(answer).slice(distribution.length);
-  const rows = [...barRows(distribution, !unfinished), ...rest.map((outcome) => ({ label: UNFINISHED, outcome }))];
-  const tallest = Math.max(...rows.map(({ outcome }) => outcome.chance));
-  const bar = (chance: number) => {
-    const eighths = Math.round((8 * BAR_WIDTH * chance) / tallest);
-    return "█".repeat(eighths >> 3) + " ▏▎▍▌▋▊▉"[eighths & 7];
-  };
-  const cells = rows.map(({ label, outcome }) => [
-    label,
-    sayOutcome(outcome),
-    isSimulated ? `(${sayInterval(outcome, true)})` : (outcome.fraction ?? ""),
-    bar(outcome.chance),
-  ]);
-  return tableAsText({ head: ["", "", "", ""], rows: cells, right: [true, true, false, false] }).split("\n");
-}
-
-/** For a terminal: the question, then its answer and how it was found. */
-export function answerAsText(answer: Answer): string {
-  const { fraction, label, name } = answer;
-  const interval = intervalOf(answer);
-  const aside = interval
-    ? `  (${plainInterval(answer) && "95% interval "}${interval})`
-    : fraction?.includes("/")
-      ? `  (${fraction})`
-      : "";
-  const lines = outcomesIn(answer).length > 0 ? bars(answer) : [sayAnswer(answer) + aside];
-  const title = answer.question + (label && label !== name ? `   ${label}` : "");
-  return [
-    title,
-    ...[...lines, ...remarksOf(answer), `Counts ${sayCounted(answer)}; ${sayMethod(answer)}.`].map(
-      (line) => `  ${line}`,
-    ),
-  ]
-    .map(printable)
-    .join("\n");
 }

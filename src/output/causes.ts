@@ -1,11 +1,11 @@
 import type { Answer, Cause, Caveat, Outliving } from "../answer/answer.js";
 import { grouped } from "../text/numbers.js";
-import { capital, counting, type Terms, termsFor } from "../text/words.js";
+import { capital, counting, type Terms, termsFor, withArticle } from "../text/words.js";
 
 // Why an answer has no value, and what to know about one that has.
 
 const sayOutliving = ({ alive, souls, lives }: Outliving, terms: Terms) =>
-  `${grouped(alive)} of ${grouped(souls)} ${terms.trials} were still alive after ${counting(lives, terms.life, terms.lives)}`;
+  `${grouped(alive)} of ${grouped(souls)} ${terms.trials} were ${terms.stillAlive} after ${counting(lives, terms.life, terms.lives)}`;
 
 type Unanswered = Partial<Answer>;
 
@@ -17,7 +17,7 @@ function sayKnown({ low, high, distribution }: Unanswered): string {
 }
 
 function sayCause(cause: Cause, answer: Unanswered): string {
-  const terms = termsFor(answer.population?.of);
+  const terms = termsFor(answer);
   const { soul, souls, trial, trials, lives } = terms;
   switch (cause.code) {
     case "none-rolled":
@@ -41,9 +41,9 @@ function sayCause(cause: Cause, answer: Unanswered): string {
     case "wanders":
       return `Some ${trials} never end, and for them this may go on rising and falling, so Bardo finds no limit.`;
     case "no-limit":
-      return `Bardo finds no limit: a ${trial} may never end, and this may go on changing both ways. Ask after a number of ${lives}.`;
+      return `Bardo finds no limit: ${withArticle(trial)} may never end, and this may go on changing both ways. Ask after a number of ${lives}.`;
     case "too-close":
-      return `A ${trial} can last so long that options too close to tell apart could decide it. Ask after a number of ${lives}.`;
+      return `${capital(withArticle(trial))} can last so long that options too close to tell apart could decide it. Ask after a number of ${lives}.`;
     case "too-big":
       return "It is too big to solve exactly.";
     case "infinite":
@@ -57,11 +57,11 @@ const unproved = ({ trial }: Terms) => ({
   values: "The rules set no known limit on this, and a rare value far beyond those seen could change it.",
 });
 
-const NO_FRACTION = {
-  cut: "There is no fraction, since a loop, an exploding die or a chain of lives without end was followed only until next to nothing was left.",
+const noFraction = ({ lives }: Terms) => ({
+  cut: `There is no fraction, since a loop, an exploding die or a chain of ${lives} without end was followed only until next to nothing was left.`,
   root: "There is no fraction, since an `sd` is a square root.",
   simulated: "There is no fraction, since this was simulated.",
-};
+});
 
 function sayCaveat(caveat: Caveat, terms: Terms): string {
   switch (caveat.code) {
@@ -74,7 +74,7 @@ function sayCaveat(caveat: Caveat, terms: Terms): string {
     case "soul-cap":
       return `The precision asked for was not reached: the run stopped at its cap, ${grouped(caveat.souls)} ${terms.trials}.`;
     case "no-fraction":
-      return NO_FRACTION[caveat.because];
+      return noFraction(terms)[caveat.because];
   }
 }
 
@@ -82,8 +82,8 @@ function sayCaveat(caveat: Caveat, terms: Terms): string {
 export const reasonOf = (answer: Unanswered): string | undefined => answer.cause && sayCause(answer.cause, answer);
 
 /** What else to know about an answer, if anything. */
-export const noteOf = ({ caveats, population }: Answer): string | undefined =>
-  caveats?.map((caveat) => sayCaveat(caveat, termsFor(population.of))).join(" ");
+export const noteOf = (answer: Answer): string | undefined =>
+  answer.caveats?.map((caveat) => sayCaveat(caveat, termsFor(answer))).join(" ");
 
 /** Its reason and its note, whichever it has. */
 export const remarksOf = (answer: Answer): string[] =>

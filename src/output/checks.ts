@@ -3,7 +3,7 @@ import type { Drift, SavedMove } from "../check/drift.js";
 import { biggestFirst } from "../check/moves.js";
 import { showDiagnostic } from "../language/diagnostic.js";
 import { printable } from "../text/escape.js";
-import { counting } from "../text/words.js";
+import { counting, type Terms, termsOf } from "../text/words.js";
 import { type WordedJudgement, wordJudgement } from "./claims.js";
 import { type WordedMove, wordMove } from "./moves.js";
 import type { Table } from "./table.js";
@@ -23,7 +23,7 @@ export interface WordedCheck extends Omit<Checked, "claims" | "drift"> {
 export const wordCheck = ({ drift, ...checked }: Checked): WordedCheck => ({
   ...checked,
   claims: checked.claims.map(wordJudgement),
-  ...(drift && { drift: { ...drift, moves: drift.moves.map(wordMove) } }),
+  ...(drift && { drift: { ...drift, moves: drift.moves.map((move) => wordMove(move, termsOf(checked))) } }),
 });
 
 const MOST_MOVES = 25;
@@ -67,12 +67,12 @@ export const driftLines = (drift: WordedDrift) => [
   ...moreMoves(drift),
 ];
 
-function saySensitivity({ sensitivity: { exact, simulated } }: WordedDrift): string {
+function saySensitivity({ sensitivity: { exact, simulated } }: WordedDrift, { trials }: Terms): string {
   const parts = [
     ...(exact === undefined ? [] : ["1e-9 in an exact figure"]),
     ...(simulated === undefined
       ? []
-      : [`${(Math.ceil(simulated * 1e4) / 100).toFixed(2)} percentage points of all souls in a simulated one`]),
+      : [`${(Math.ceil(simulated * 1e4) / 100).toFixed(2)} percentage points of all ${trials} in a simulated one`]),
   ];
   return parts.length > 0 ? `The smallest move that could be seen is ${parts.join(", and ")}.` : "";
 }
@@ -83,7 +83,7 @@ export function sayClaims({ claims, changes }: WordedCheck): string {
     count("fails") > 0 && `${count("fails")} failed`,
     count("undecided") > 0 && `${count("undecided")} undecided`,
   ].filter(Boolean);
-  const rolled = claims.filter(({ answer }) => answer.method === "simulated").length;
+  const rolled = claims.filter(({ answer, other }) => [answer.method, other?.method].includes("simulated")).length;
   const method = rolled === 0 ? "all exact" : `${rolled} simulated`;
   const under = changes.variants.length > 0 ? `, with ${changes.variants.join(" and ")} applied to each` : "";
   return claims.length === 0
@@ -91,7 +91,8 @@ export function sayClaims({ claims, changes }: WordedCheck): string {
     : `${[`${count("holds")} of ${counting(claims.length, "claim")} held`, ...rest].join(", ")} (${method})${under}.`;
 }
 
-export function saySaved({ drift, updated, savedFile, changes }: WordedCheck): string {
+export function saySaved(result: WordedCheck): string {
+  const { drift, updated, savedFile, changes } = result;
   if (updated) return `Saved the odds in ${savedFile}.`;
   if (!drift)
     return `No saved odds to compare with${changes.variants.length > 1 ? ": they are for one variant at a time" : ""}.`;
@@ -99,7 +100,11 @@ export function saySaved({ drift, updated, savedFile, changes }: WordedCheck): s
   const lacking =
     drift.lacking > 0 &&
     `It lacks ${counting(drift.lacking, "figure")} under listed settings, which are not guarded until \`bardo check --update\` adds them.`;
-  return [`Of ${counting(drift.figures, "figure")} in ${savedFile}, ${moved} moved.`, saySensitivity(drift), lacking]
+  return [
+    `Of ${counting(drift.figures, "figure")} in ${savedFile}, ${moved} moved.`,
+    saySensitivity(drift, termsOf(result)),
+    lacking,
+  ]
     .filter(Boolean)
     .join(" ");
 }
@@ -125,7 +130,7 @@ export function checksAsText(results: WordedCheck[]): string {
 }
 
 export function checksTable(results: WordedCheck[]): Table {
-  const rows = results.flatMap(({ system, claims, drift }) => [
+  const rows = results.flatMap(({ system, claims, drift, ...rest }) => [
     ...claims.map(({ claim, place, verdict, message, hint }) => [
       system,
       place.line,
@@ -136,7 +141,9 @@ export function checksTable(results: WordedCheck[]): Table {
     ...(drift
       ? [...renamings(drift), ...drift.moves.map(sayMove)].map((line) => [system, "", "saved odds", "fails", line])
       : []),
-    ...(drift && driftLines(drift).length === 0 ? [[system, "", "saved odds", "holds", saySensitivity(drift)]] : []),
+    ...(drift && driftLines(drift).length === 0
+      ? [[system, "", "saved odds", "holds", saySensitivity(drift, termsOf(rest))]]
+      : []),
   ]);
   return { head: ["System", "Line", "Check", "Verdict", "Found"], rows };
 }

@@ -20,26 +20,40 @@ export interface WordedJudgement extends Pick<Judgement, "place" | "verdict"> {
   claim: string;
   /** If simulated, its interval is the wide one that the verdict rests on. */
   answer: WordedAnswer;
+  /** If the claim compares two answers, the second. */
+  other?: WordedAnswer;
   /** What was found. */
   message: string;
   hint?: string | undefined;
 }
 
-export const wordJudgement = ({ question, claim, place, verdict, answer }: Judgement): WordedJudgement => ({
-  claim: `${question.text} is ${claim.text}`,
-  place,
-  verdict,
-  answer: wordAnswer(answer),
-  message: sayFinding(claim, answer, verdict),
-  hint: verdict === "holds" ? undefined : hintFor(question, claim, answer, verdict),
-});
+export function wordJudgement({ question, claim, place, verdict, answer, other }: Judgement): WordedJudgement {
+  const answers = other ? [answer, other] : [answer];
+  const found = other
+    ? `answers are ${sayFound(claim, answer)}, and ${sayFound({ ...claim, value: answer.value ?? 0 } as Claim, other)}`
+    : `answer is ${sayFound(claim, answer)}`;
+  const remarks = answers.flatMap((one) => [reasonOf(one), verdict === "undecided" && noteOf(one)]).filter(Boolean);
+  return {
+    claim: `${question.text} is ${claim.text}`,
+    place,
+    verdict,
+    answer: wordAnswer(answer),
+    ...(other && { other: wordAnswer(other) }),
+    message: [`${verdict === "undecided" ? "Undecided: the" : "The"} ${found}.`, ...new Set(remarks)].join(" "),
+    hint:
+      verdict === "holds"
+        ? undefined
+        : other
+          ? hintForTwo(answer, other, verdict)
+          : hintFor(question, claim, answer, verdict),
+  };
+}
 
-function sayFinding(claim: Claim, answer: Answer, verdict: Verdict): string {
-  const remarks = [reasonOf(answer), verdict === "undecided" && noteOf(answer)].filter(Boolean);
-  return [
-    `${verdict === "undecided" ? "Undecided: the" : "The"} answer is ${sayFound(claim, answer)}.`,
-    ...remarks,
-  ].join(" ");
+function hintForTwo(answer: Answer, other: Answer, verdict: Verdict): string | undefined {
+  const [[low, high], [otherLow, otherHigh]] = [provedBounds(answer), provedBounds(other)];
+  const gap = Math.max(high - otherLow, otherHigh - low, 1e-15);
+  if (verdict === "fails" || !Number.isFinite(gap)) return undefined;
+  return `They are too close to tell apart. That they are equal \`within ${typed(gap, gap, up, answer)}\` would pass.`;
 }
 
 function sayFound(claim: Claim, answer: Answer): string {
@@ -47,7 +61,7 @@ function sayFound(claim: Claim, answer: Answer): string {
   const isChance = statistic === "chance";
   if (infinite) return infinite === "above" ? "infinite" : "minus infinity";
   const [low, high] = provedBounds(answer);
-  const from = souls === undefined ? "" : `, from ${grouped(souls)} ${termsFor(answer.population.of).trials}`;
+  const from = souls === undefined ? "" : `, from ${grouped(souls)} ${termsFor(answer).trials}`;
   if (typeof value !== "number" || !Number.isFinite(high - low)) {
     const known = { low: Number.isFinite(low) ? low : undefined, high: Number.isFinite(high) ? high : undefined };
     return (known.low ?? known.high) === undefined ? "not known as a number" : sayFigure(known, isChance) + from;
@@ -106,7 +120,7 @@ function hintForUndecided(question: Question, claim: Claim, answer: Answer): str
     return `What can be decided is ${offers.join(", or ")}.${isHeldOpen(answer) ? " A higher `--max-lives` may help too." : ""}`;
   }
   if (!known)
-    return `A claim about \`${question.given ? `chance(${textAt(question.given.place)})` : "chance"}\`, how many souls are counted, can be decided.`;
+    return `A claim about \`${question.given ? `chance(${textAt(question.given.place)})` : "chance"}\`, how many ${termsFor(answer).souls} are counted, can be decided.`;
   return (
     marginHint(claim, answer) ??
     `It would pass as \`${known}\`${answer.method === "simulated" ? ", or may with more `--souls`" : ""}.`

@@ -2,7 +2,7 @@ import { type Diagnostic, showDiagnostic, textAt } from "../language/diagnostic.
 import type { LintDetail, LintFinding, TrapSign } from "../lint/finding.js";
 import type { Lint } from "../lint/lint.js";
 import { grouped } from "../text/numbers.js";
-import { capital, sayLives, SOULS, type Terms, termsOf } from "../text/words.js";
+import { capital, sayLives, type Terms, termsOf, withArticle } from "../text/words.js";
 import { sayPercent, sayRatio } from "./numbers.js";
 
 // Lint's findings in words.
@@ -33,9 +33,9 @@ function sayTrap(
   const who = isEveryone
     ? `no ${trial} can ever`
     : sign
-      ? `a ${trial} at ${saySign(sign)} can never`
+      ? `${withArticle(trial)} at ${saySign(sign)} can never`
       : `some ${trials} can never`;
-  const end = terms === SOULS ? "leave the wheel" : "lose everyone";
+  const end = terms.isParty ? "lose everyone" : trial === "soul" ? "leave the wheel" : "end";
   return {
     message: capital(`${conditions.length > 0 ? `with ${conditions.join(" and ")}, ` : ""}${who} ${end}.`),
     hint: chance === undefined || isEveryone ? undefined : `${sayPercent(chance)} of ${trials} come to that.`,
@@ -76,7 +76,7 @@ function sayDetail(detail: LintDetail, text: string, terms: Terms): Diagnostic {
       };
     }
     case "no-fate":
-      return { message: "These rules have no fate, so no soul ever ends." };
+      return { message: `These rules have no fate, so no ${terms.soul} ever ends.` };
     case "trapped":
       return sayTrap(detail, terms);
     case "unbounded":
@@ -127,7 +127,7 @@ export function findingDetails(
       : []),
     ...(chance
       ? [
-          `A ${terms.trial} hits it ${chance.within === "ever" ? "sooner or later" : `within ${sayLives(chance.within, terms)}`} with chance ${sayPercent(chance.value)}${ratio ? `, ${ratio}` : ""}${found[0] ? ` (with ${found[0]})` : ""}.`,
+          `${capital(withArticle(terms.trial))} hits it ${chance.within === "ever" ? "sooner or later" : `within ${sayLives(chance.within, terms)}`} with chance ${sayPercent(chance.value)}${ratio ? `, ${ratio}` : ""}${found[0] ? ` (with ${found[0]})` : ""}.`,
         ]
       : []),
     ...(rolls ? [sayRolls(rolls, terms)] : []),

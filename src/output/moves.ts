@@ -3,8 +3,9 @@ import type { Gap } from "../check/measurement.js";
 import type { Metric } from "../check/metrics.js";
 import type { Move } from "../check/moves.js";
 import { printable } from "../text/escape.js";
-import { sayLives, termsOf } from "../text/words.js";
+import { sayLives, type Terms, termsOf } from "../text/words.js";
 import { wordAnswer, type WordedAnswer } from "./answers.js";
+import { plainName } from "./describe.js";
 import { sayNumber, sayPercent, sayPlay } from "./numbers.js";
 import { saySubject } from "./subjects.js";
 
@@ -38,16 +39,19 @@ function sayFactor(before: number, after: number, { wasAbsolute, isAbsolute }: M
     : `, ${Math.round(100 * Math.abs(factor - 1))}% ${factor > 1 ? "more" : "less"} often`;
 }
 
-function sayChanceOf(event: Gap["event"]): string {
-  if (event.kind === "counted") return "the share of souls counted";
+function sayChanceOf(event: Gap["event"], { souls }: Terms): string {
+  if (event.kind === "counted") return `the share of ${souls} counted`;
   return `the chance of ${event.kind === "is" ? `exactly ${event.value}` : `${event.value} or less`}`;
 }
 
-function sayChange({ before, after, measure, evidence }: Move): string {
+function sayMoved({ before, after, measure, evidence }: Move, terms: Terms): string {
   const { gap, error } = evidence;
-  const detail = gap && `${sayChanceOf(gap.event)} goes from ${sayBoth(gap.before, gap.after, true, gap.error)}`;
+  const detail = gap && `${sayChanceOf(gap.event, terms)} goes from ${sayBoth(gap.before, gap.after, true, gap.error)}`;
   if (before === null || after === null)
-    return detail ?? (before === null ? "some souls are now counted, where none was" : "no soul is counted any more");
+    return (
+      detail ??
+      (before === null ? `some ${terms.souls} are now counted, where none was` : `no ${terms.soul} is counted any more`)
+    );
   if (measure === "chance")
     return detail && gap.event.kind === "counted"
       ? detail
@@ -64,9 +68,9 @@ export type WordedMove<T extends Move = Move> = Omit<T, "aspect" | "evidence"> &
   words: string;
 };
 
-export function wordMove<T extends Move>(move: T): WordedMove<T> {
+export function wordMove<T extends Move>(move: T, terms: Terms): WordedMove<T> {
   const { aspect: _aspect, evidence: _evidence, ...rest } = move;
-  return { ...rest, label: saySubject(move), words: `${saySubject(move)}: ${sayChange(move)}` };
+  return { ...rest, label: saySubject(move, terms), words: `${saySubject(move, terms)}: ${sayMoved(move, terms)}` };
 }
 
 export interface WordedComparison extends Omit<Comparison, "moves" | "noise" | "added" | "removed"> {
@@ -74,23 +78,29 @@ export interface WordedComparison extends Omit<Comparison, "moves" | "noise" | "
   noise: WordedMove[];
   added: string[];
   removed: string[];
+  /** The two systems as a reader would know them, and what they have in common. */
+  titles: { from: string; to: string; common: string };
 }
 
-function sayMetric(metric: Metric): string {
-  const label = saySubject(metric);
+function sayMetric(metric: Metric, terms: Terms): string {
+  const label = saySubject(metric, terms);
   if (metric.kind === "party") return `party (${label})`;
-  return `${metric.aspect.isDeck ? "deck" : metric.kind} ${metric.name}${label === metric.name ? "" : ` (${label})`}`;
+  return `${metric.aspect.isDeck ? "deck" : metric.kind} ${metric.name}${label === plainName(metric.name) ? "" : ` (${label})`}`;
 }
 
-export const wordComparison = ({ moves, noise, added, removed, ...rest }: Comparison): WordedComparison => ({
+export const wordComparison = (
+  { moves, noise, added, removed, ...rest }: Comparison,
+  titles: WordedComparison["titles"],
+): WordedComparison => ({
   ...rest,
+  titles,
   moves: moves.map((move) => ({
-    ...wordMove(move),
+    ...wordMove(move, termsOf(rest)),
     answers: [wordAnswer(move.answers[0]), wordAnswer(move.answers[1])],
   })),
-  noise: noise.map(wordMove),
-  added: added.map(sayMetric),
-  removed: removed.map(sayMetric),
+  noise: noise.map((move) => wordMove(move, termsOf(rest))),
+  added: added.map((metric) => sayMetric(metric, termsOf(rest))),
+  removed: removed.map((metric) => sayMetric(metric, termsOf(rest))),
 });
 
 export function comparisonAsText({
@@ -98,6 +108,7 @@ export function comparisonAsText({
   to,
   lives,
   party,
+  words: own,
   moves,
   noise,
   unchanged,
@@ -122,7 +133,7 @@ export function comparisonAsText({
   const [before, after] = [plays.from, plays.to].map((play) => sayPlay({ play }));
   const sides =
     before === after ? `From ${from} to ${to}${after}` : `From ${from}${before && `${before},`} to ${to}${after}`;
-  return [`${sides}, after ${sayLives(lives, termsOf({ party }))}`, ...lines.map((line) => `  ${line}`)]
+  return [`${sides}, after ${sayLives(lives, termsOf({ party, words: own }))}`, ...lines.map((line) => `  ${line}`)]
     .map(printable)
     .join("\n");
 }

@@ -2,10 +2,12 @@ import type { Answer } from "../answer/answer.js";
 import { countsEveryone } from "../lower/lowered-question.js";
 import type { Play } from "../play/played.js";
 import { grouped } from "../text/numbers.js";
-import { termsFor } from "../text/words.js";
+import { listing, termsFor } from "../text/words.js";
+import { sayCode, sayName, type Voice } from "./describe.js";
 
 // Numbers as a designer would say them, with only the digits that are known.
 
+const NEARLY_CERTAIN = "over 99.999999999%";
 const MOST_DECIMALS = 15;
 const decimalsFor = (size: number) => Math.min(MOST_DECIMALS, Math.max(0, -Math.floor(Math.log10(size))));
 
@@ -29,7 +31,7 @@ export function sayNumber(value: number, error = 0, digits = 4): string {
 export function sayPercent(chance: number, error = 0): string {
   if (chance <= 0 || chance >= 1) return chance <= 0 ? "0%" : "100%";
   const rest = 100 * (1 - chance);
-  if (rest < 1e-9) return "over 99.999999999%";
+  if (rest < 1e-9) return NEARLY_CERTAIN;
   const digits = rest < 1 ? 3 + decimalsFor(rest) : chance < 0.01 ? 2 : 3;
   return `${sayNumber(100 * chance, Math.min(100 * error, 100 * chance, rest), digits)}%`;
 }
@@ -76,10 +78,13 @@ export interface Bounds {
   value?: number | null | undefined;
   low?: number | undefined;
   high?: number | undefined;
+  /** For a chance that shows as 0 or 1: that it is known to be neither. */
+  isNeither?: boolean | undefined;
 }
 
 /** "16.7%", "under 0.0004%", "at least 31", "unknown". */
-export function sayFigure({ value, low, high }: Bounds, isChance: boolean): string {
+export function sayFigure({ value, low, high, isNeither }: Bounds, isChance: boolean): string {
+  if (isNeither && value === 1) return NEARLY_CERTAIN;
   const scale = isChance ? 100 : 1;
   if (value === null || value === undefined) {
     if (low !== undefined && high !== undefined) {
@@ -115,14 +120,22 @@ export function sayAnswer(answer: Answer): string {
   return sayWorth(answer, statistic === "chance") + (ratio ? `, ${ratio}` : "");
 }
 
-/** "all souls", "souls that recorded days in rebirth 1, still alive". */
-export function sayPopulation({ population: { records, given, isLiving, of }, after }: Answer): string {
-  const { souls } = termsFor(of);
+/** How to put an answer's names into words. */
+export const voiceOf = ({ words, labels, population }: Answer): Voice => ({ words, labels, party: population.of });
+
+/** "all souls", "souls that recorded “Days” in life 1, still alive". */
+export const sayPopulation = (answer: Answer): string => sayWho(answer, false);
+
+/** Along a curve, no one life is named. */
+export function sayWho(answer: Answer, isCurve: boolean): string {
+  const { records, given, isLiving } = answer.population;
+  const { souls, life, stillAlive } = termsFor(answer);
+  const named = records.map((name) => `“${sayName(name, voiceOf(answer))}”`);
   const clauses = [
     ...(records.length > 0
-      ? [`that recorded ${records.join(" and ")} in ${of ? "adventure" : "rebirth"} ${after}`]
+      ? [`that recorded ${listing(named)} in ${isCurve ? `that ${life}` : `${life} ${answer.after}`}`]
       : []),
-    ...(given === undefined ? [] : [isLiving ? "still alive" : `where ${given}`]),
+    ...(given === undefined ? [] : [isLiving ? stillAlive : `where ${sayCode(given, voiceOf(answer))}`]),
   ];
   return clauses.length > 0 ? `${souls} ${clauses.join(", ")}` : `all ${souls}`;
 }
@@ -141,13 +154,10 @@ export function sayCountedAt(answer: Answer, when: string): string {
 }
 
 /** "exact", "simulated, 1,000,000 souls, seed 1". */
-export const sayEngine = ({
-  method,
-  souls,
-  seed,
-  population,
-}: Pick<Answer, "method" | "souls" | "seed" | "population">): string =>
-  method === "exact" ? "exact" : `simulated, ${grouped(souls!)} ${termsFor(population.of).trials}, seed ${seed}`;
+export const sayEngine = (answer: Pick<Answer, "method" | "souls" | "seed" | "population" | "words">): string =>
+  answer.method === "exact"
+    ? "exact"
+    : `simulated, ${grouped(answer.souls!)} ${termsFor(answer).trials}, seed ${answer.seed}`;
 
 /** ", under usual play"; nothing on rules with no decision. */
 export function sayPlay({ play, question }: { play?: Play | undefined; question?: string }): string {
@@ -157,8 +167,9 @@ export function sayPlay({ play, question }: { play?: Play | undefined; question?
 }
 
 /** The engine, and how any decisions were made. */
-export const sayMethod = (answer: Pick<Answer, "method" | "souls" | "seed" | "play" | "population">): string =>
-  sayEngine(answer) + sayPlay(answer);
+export const sayMethod = (
+  answer: Pick<Answer, "method" | "souls" | "seed" | "play" | "population" | "words">,
+): string => sayEngine(answer) + sayPlay(answer);
 
 /** A figure that may be infinite. */
 export function sayWorth(worth: Bounds & Pick<Answer, "infinite">, isChance: boolean): string {

@@ -2,7 +2,8 @@ import type { BestPlay, DecisionAdvice } from "../answer/play/best-play.js";
 import type { TradeOff, TradePoint } from "../answer/play/trade-off.js";
 import { numberIn, type Worth } from "../answer/play/worth.js";
 import { printQuestion } from "../language/build-question.js";
-import type { Question } from "../language/syntax.js";
+import type { Question, Rules } from "../language/syntax.js";
+import { type Wording, wordingFor } from "../language/wording.js";
 import type { Advice, Test, ThumbCase } from "../play/thumb/write.js";
 import { printable } from "../text/escape.js";
 import { capital } from "../text/words.js";
@@ -26,7 +27,8 @@ export interface WordedDecision extends Omit<DecisionAdvice, "alone"> {
   remarks: string[];
 }
 
-export interface WordedTradeOff extends Pick<TradeOff, "usual" | "curve" | "isComplete"> {
+export interface WordedTradeOff extends Pick<TradeOff, "usual" | "curve" | "isComplete">, Wording {
+  party?: true;
   aim: string;
   against: string;
   /** The two aims as plain questions. */
@@ -50,12 +52,16 @@ export interface WordedPlay extends Record<Way, number | null> {
 const sayOption = (value: number | string | boolean) =>
   typeof value === "boolean" ? (value ? "yes" : "no") : String(value);
 
-function sayTest({ name, is, value }: Test): string {
+/** How a sentence gives a name: as in the rules, or for a reader by its label. */
+type Naming = (name: string) => string;
+
+function sayTest({ name: code, is, value }: Test, nameOf: Naming): string {
+  const name = nameOf(code);
   if (typeof value === "boolean") return `${name} is ${value}`;
   return `${name} is ${{ "<=": `${value} or less`, ">=": `${value} or more`, "==": value, "!=": `not ${value}` }[is]}`;
 }
 
-function sayAdvice(advice: Advice): string {
+function sayAdvice(advice: Advice, nameOf: Naming): string {
   switch (advice.take) {
     case "usual":
       return "do as usual";
@@ -67,9 +73,9 @@ function sayAdvice(advice: Advice): string {
         ? sayOption(advice.value)
         : `${typeof advice.value === "number" ? "take" : "pick"} ${advice.value}`;
     case "upTo":
-      return `take ${advice.level} minus ${advice.name} (as near as is allowed)`;
+      return `take ${advice.level} minus ${nameOf(advice.name)} (as near as is allowed)`;
     case "allBut": {
-      const { name, level: keep } = advice;
+      const [name, keep] = [nameOf(advice.name), advice.level];
       const amount =
         keep === 0 ? `as many as ${name}` : keep > 0 ? `all but ${keep} of ${name}` : `${-keep} more than ${name}`;
       return `take ${amount} (as near as is allowed)`;
@@ -78,13 +84,13 @@ function sayAdvice(advice: Advice): string {
 }
 
 /** "Yes if save is 1 or less, or if failures is 2 or more. Otherwise no." */
-function sayCases(cases: ThumbCase[]): string {
+function sayCases(cases: ThumbCase[], nameOf: Naming): string {
   if (cases.length === 0) return "No best play was found.";
   const groups: { advice: string; ifs: string[] }[] = [];
   for (const { tests, advice } of cases) {
-    const said = sayAdvice(advice);
+    const said = sayAdvice(advice, nameOf);
     if (groups.at(-1)?.advice !== said) groups.push({ advice: said, ifs: [] });
-    groups.at(-1)!.ifs.push(tests.map(sayTest).join(" and "));
+    groups.at(-1)!.ifs.push(tests.map((test) => sayTest(test, nameOf)).join(" and "));
   }
   const { advice: last } = cases.at(-1)!;
   if (groups.length === 1 && last.take === "option" && typeof last.value === "boolean")
@@ -122,7 +128,7 @@ function sayShare(worth: Worth, { usual, best }: BestPlay): string | undefined {
 const sayAim = (worth: Worth, { statistic }: Question) =>
   worth.value === null && !worth.infinite ? "no answer" : sayWorth(worth, statistic === "chance");
 
-function wordDecision({ alone, ...decision }: DecisionAdvice, play: BestPlay): WordedDecision {
+function wordDecision({ alone, ...decision }: DecisionAdvice, play: BestPlay, nameOf: Naming): WordedDecision {
   const { matters, isMet, neverTaken, cases } = decision;
   const share = sayShare(alone, play);
   const remarks = [
@@ -135,12 +141,12 @@ function wordDecision({ alone, ...decision }: DecisionAdvice, play: BestPlay): W
   return {
     ...decision,
     alone: alone.value,
-    words: matters ? sayCases(cases) : "It makes no difference to this aim.",
+    words: matters ? sayCases(cases, nameOf) : "It makes no difference to this aim.",
     remarks,
   };
 }
 
-export function wordPlay(play: BestPlay): WordedPlay {
+export function wordPlay(play: BestPlay, nameOf: Naming = (name) => name): WordedPlay {
   const { aim, usual, best, worst, thumb } = play;
   const share = sayShare(thumb, play);
   const reasons = EACH_WAY.flatMap((way) => (play[way].value === null ? [[way, reasonOf(play[way])]] : []));
@@ -158,11 +164,11 @@ export function wordPlay(play: BestPlay): WordedPlay {
     said: Object.fromEntries(EACH_WAY.map((way) => [way, sayAim(play[way], aim)])) as WordedPlay["said"],
     reasons: Object.fromEntries(reasons) as WordedPlay["reasons"],
     verdict,
-    decisions: play.decisions.map((decision) => wordDecision(decision, play)),
+    decisions: play.decisions.map((decision) => wordDecision(decision, play, nameOf)),
   };
 }
 
-export function wordTradeOff({ aim, against, ...points }: TradeOff): WordedTradeOff {
+export function wordTradeOff({ aim, against, ...points }: TradeOff, rules: Rules): WordedTradeOff {
   const unitOf = ({ statistic }: Question) => (statistic === "chance" ? "chance" : "number");
   const plain = (one: Question) => printQuestion({ ...one, seeks: undefined });
   return {
@@ -171,6 +177,8 @@ export function wordTradeOff({ aim, against, ...points }: TradeOff): WordedTrade
     asked: { aim: plain(aim), against: plain(against) },
     units: { aim: unitOf(aim), against: unitOf(against) },
     ...points,
+    ...wordingFor(rules, [aim.text, against.text]),
+    ...(rules.party && { party: true }),
   };
 }
 

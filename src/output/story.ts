@@ -1,7 +1,8 @@
 import type { Story, StoryEvent, StoryLife } from "../answer/story.js";
 import { printable } from "../text/escape.js";
 import { grouped } from "../text/numbers.js";
-import { counting, PARTIES, sayLives } from "../text/words.js";
+import { capital, counting, sayLives, type Terms, termsOf } from "../text/words.js";
+import { sayName } from "./describe.js";
 import { sayPlay, sayWorth } from "./numbers.js";
 import { type Table, tableAsText } from "./table.js";
 
@@ -21,12 +22,12 @@ function sayOptions({ options, value, isChance = false }: StoryEvent & { kind: "
 }
 
 /** "2d6 rolls 7 (3, 4)". */
-export function sayEvent(event: StoryEvent): string {
-  if (event.isCutShort) return "(the rest of this life is left out)";
-  return (event.seat === undefined ? "" : `seat ${event.seat}: `) + sayHappening(event);
+export function sayEvent(event: StoryEvent, terms: Terms): string {
+  if (event.isCutShort) return `(the rest of this ${terms.life} is left out)`;
+  return (event.seat === undefined ? "" : `seat ${event.seat}: `) + sayHappening(event, terms);
 }
 
-function sayHappening(event: StoryEvent): string {
+function sayHappening(event: StoryEvent, terms: Terms): string {
   const aside = "label" in event && event.label ? ` (${event.label})` : "";
   switch (event.kind) {
     case "dice":
@@ -50,7 +51,7 @@ function sayHappening(event: StoryEvent): string {
     case "shuffle":
       return `shuffle ${event.deck}`;
     case "rebirth":
-      return `life ${event.life} begins`;
+      return `${terms.ownLife} ${event.life} begins`;
     case "picked":
       return "is picked";
     case "recruit":
@@ -74,36 +75,40 @@ export const wordStory = (story: Story): WordedStory => ({
   ...story,
   lives: story.lives.map((life) => ({
     ...life,
-    events: life.events.map((event) => ({ ...event, text: sayEvent(event) })),
+    events: life.events.map((event) => ({ ...event, text: sayEvent(event, storyTerms(story)) })),
   })),
 });
 
-const isParty = ({ lives }: Story) => lives[0]?.seats !== undefined;
+export const storyTerms = ({ lives, words }: Story): Terms => termsOf({ words, party: lives[0]?.seats });
 
 /** "Life 3", "Adventure 3". */
-export const sayHeading = ({ life, seats }: StoryLife): string =>
-  life > 0 ? `${seats ? "Adventure" : "Life"} ${life}` : "Setting up";
+export const sayHeading = ({ life }: StoryLife, terms: Terms): string =>
+  life > 0 ? `${capital(terms.life)} ${life}` : "Setting up";
 
-export function sayEnding({ fate, lives }: Story): string {
-  const { life, seats } = lives.at(-1)!;
-  if (!seats) return fate ? `Ends in life ${life}: ${fate.label}.` : `Still alive after ${sayLives(life)}.`;
+export function sayEnding(story: Story): string {
+  const [{ life, seats }, { fate }, terms] = [story.lives.at(-1)!, story, storyTerms(story)];
+  if (!seats)
+    return fate
+      ? `Ends in ${terms.life} ${life}: ${sayName(fate.name, story)}.`
+      : `${terms.alive} after ${sayLives(life, terms)}.`;
   const living = seats.filter((seat) => !seat.fate).length;
   return living > 0
-    ? `${living} of ${seats.length} still alive after ${sayLives(life, PARTIES)}.`
-    : `Nobody is left after adventure ${life}.`;
+    ? `${living} of ${seats.length} ${terms.stillAlive} after ${sayLives(life, terms)}.`
+    : `Nobody is left after ${terms.life} ${life}.`;
 }
 
 const listStates = (states: StoryLife["states"]) =>
   Object.entries(states).map(([name, value]) => `${name} ${Array.isArray(value) ? `[${value.join(", ")}]` : value}`);
 
 /** How things stand after a life: one line, and for a party one more for each seat. */
-export function sayStates({ states, decks = {}, seats = [] }: StoryLife): string[] {
+export function sayStates({ states, decks = {}, seats = [] }: StoryLife, terms: Terms): string[] {
   const own = [
     ...listStates(states),
     ...Object.entries(decks).map(([name, cards]) => `${name} ${counting(cards, "card")}`),
   ];
   const bySeat = seats.map(
-    (seat, index) => `seat ${index + 1}: ${[seat.fate?.label ?? "alive", ...listStates(seat.states)].join(", ")}`,
+    (seat, index) =>
+      `seat ${index + 1}: ${[seat.fate?.label ?? terms.stillAlive, ...listStates(seat.states)].join(", ")}`,
   );
   return [own.join(", "), ...bySeat].filter(Boolean);
 }
@@ -115,8 +120,10 @@ const whereIs = (event: StoryEvent, file: string) =>
 export function storyTable(story: Story, file: string): Table {
   const { lives } = story;
   return {
-    head: [isParty(story) ? "Adventure" : "Life", "Where", "What happens"],
-    rows: lives.flatMap(({ life, events }) => events.map((event) => [life, whereIs(event, file), sayEvent(event)])),
+    head: [capital(storyTerms(story).life), "Where", "What happens"],
+    rows: lives.flatMap(({ life, events }) =>
+      events.map((event) => [life, whereIs(event, file), sayEvent(event, storyTerms(story))]),
+    ),
   };
 }
 
@@ -126,11 +133,11 @@ export function storyAsText(story: Story, file: string): string {
     .map((life) => {
       const events = tableAsText({
         head: ["", ""],
-        rows: life.events.map((event) => [`  ${whereIs(event, file)}`, sayEvent(event)]),
+        rows: life.events.map((event) => [`  ${whereIs(event, file)}`, sayEvent(event, storyTerms(story))]),
       });
-      const states = life.life > 0 ? sayStates(life) : [];
+      const states = life.life > 0 ? sayStates(life, storyTerms(story)) : [];
       return [
-        sayHeading(life),
+        sayHeading(life, storyTerms(story)),
         events,
         ...states.map((line, at) => `  ${at === 0 ? "Now:" : "    "} ${printable(line)}`),
       ]
@@ -138,7 +145,7 @@ export function storyAsText(story: Story, file: string): string {
         .join("\n");
     });
   return [
-    `${isParty(story) ? "Party" : "Soul"} ${grouped(story.soul)}, seed ${story.seed}${printable(sayPlay(story))}`,
+    `${capital(storyTerms(story).trial)} ${grouped(story.soul)}, seed ${story.seed}${printable(sayPlay(story))}`,
     ...lives,
     printable(sayEnding(story)),
   ].join("\n\n");

@@ -1,15 +1,16 @@
 import type { Aspect, PartyFigure, Subject } from "../system/catalogue.js";
+import { capital, type Terms, withArticle } from "../text/words.js";
+import { plainName } from "./describe.js";
 
 // What readers call the things that can be asked about.
 
-export const ALIVE = "Still alive";
-
-export const OF_PARTY: Record<PartyFigure, string> = {
-  left: "Members left",
-  bereft: "Seats that have lost a member",
-  "losing-someone": "Has lost someone",
-  "losing-everyone": "Has lost everyone",
-};
+export const sayOfParty = (figure: PartyFigure, { soul, souls }: Terms): string =>
+  ({
+    left: `${capital(souls)} left`,
+    bereft: `Seats that have lost ${withArticle(soul)}`,
+    "losing-someone": "Has lost someone",
+    "losing-everyone": "Has lost everyone",
+  })[figure];
 
 /** ", sum of 6"; nothing if it is no list or deck. */
 export function sayListPart({ list, isDeck }: Aspect): string {
@@ -29,8 +30,12 @@ export function sayListPart({ list, isDeck }: Aspect): string {
 const MARKINGS = { last: "", once: ", at least once", times: ", number of times" };
 
 /** "Other skills, item 2", "Kin: elf", "Goes mad, at least once". */
-export function saySubject({ kind, label, aspect }: Pick<Subject, "kind" | "label" | "aspect">): string {
-  if (kind === "alive" || kind === "lives") return kind === "alive" ? ALIVE : "Lives rolled";
-  if (kind === "party") return OF_PARTY[label as PartyFigure];
-  return label + MARKINGS[aspect.marking ?? "last"] + sayListPart(aspect) + (aspect.choice ? `: ${aspect.choice}` : "");
+export function saySubject(
+  { kind, name, label, aspect }: Pick<Subject, "kind" | "name" | "label" | "aspect">,
+  terms: Terms,
+): string {
+  if (kind === "alive" || kind === "lives") return kind === "alive" ? terms.alive : `${capital(terms.ownLives)} rolled`;
+  if (kind === "party") return sayOfParty(name as PartyFigure, terms);
+  const whole = (label === name ? plainName(name) : label) + MARKINGS[aspect.marking ?? "last"] + sayListPart(aspect);
+  return aspect.choice ? `${whole}: ${aspect.choice}` : whole;
 }

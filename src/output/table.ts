@@ -25,7 +25,7 @@ export function checkRows(count: number): void {
 
 const isFigure = (cell: Cell) => typeof cell === "number" || /^(?:[-+]?[\d,.]+%?)?$/.test(cell);
 const rightColumns = ({ head, rows, right }: Table): boolean[] =>
-  right ?? head.map((_, column) => rows.every((row) => isFigure(row[column] ?? "")));
+  head.map((_, column) => (right ? !!right[column] : rows.every((row) => isFigure(row[column] ?? ""))));
 
 /** Terminal cells: none for a combining mark, two for an East Asian character or an emoji. */
 const widthOf = (text: string) =>
@@ -67,9 +67,11 @@ export function tableAsMarkdown(table: Table): string {
   return [line(table.head), rule, ...table.rows.map(line)].join("\n");
 }
 
-export function tableAsHtml(table: Table): string {
+/** With `namesCells`, each cell carries its column's name, for a style sheet to show. */
+export function tableAsHtml(table: Table, namesCells = false): string {
   const right = rightColumns(table);
+  const nameOf = (column: number) => (namesCells ? ` data-column="${escapeHtml(table.head[column]!)}"` : "");
   const line = (cells: Cell[], tag: string, scope = "") =>
-    `<tr>${cells.map((cell, column) => `<${tag}${scope}${right[column] ? ' align="right"' : ""}>${escapeHtml(String(cell))}</${tag}>`).join("")}</tr>`;
+    `<tr>${cells.map((cell, column) => `<${tag}${scope || nameOf(column)}${right[column] ? ' align="right"' : ""}>${escapeHtml(String(cell))}</${tag}>`).join("")}</tr>`;
   return `<table>\n<thead>${line(table.head, "th", ' scope="col"')}</thead>\n<tbody>\n${table.rows.map((row) => line(row, "td")).join("\n")}\n</tbody>\n</table>`;
 }

@@ -1,10 +1,11 @@
 import type { Histogram, LifeTally, Tally } from "../answer/tally.js";
 import { grouped } from "../text/numbers.js";
-import { sayNumber } from "./numbers.js";
+import { capital, type Terms, termsOf, withArticle } from "../text/words.js";
+import { sayNumber, sayPercent } from "./numbers.js";
 import { type Cell, checkRows, type Table } from "./table.js";
 
-/** The mean; for choices, the commonest. */
-function summarise(histogram: Histogram): string {
+/** The mean; for true or false, the share that is true; for choices, the commonest. */
+function summarise(histogram: Histogram, isTruth: boolean): string {
   const values = Object.keys(histogram);
   if (values.length === 0) return "";
   if (!/^-?\d/.test(values[0]!)) return values.reduce((a, b) => (histogram[b]! > histogram[a]! ? b : a));
@@ -13,7 +14,7 @@ function summarise(histogram: Histogram): string {
   const souls = total(() => 1);
   const mean = total((value) => value) / souls;
   const spread = total((value) => (value - mean) ** 2) / souls;
-  return sayNumber(mean, 2 * Math.sqrt(spread / souls));
+  return (isTruth ? sayPercent : sayNumber)(mean, 2 * Math.sqrt(spread / souls));
 }
 
 /** Long runs show their first lives and an even spread of the rest. */
@@ -26,21 +27,24 @@ function livesShown({ lives }: Tally, most: number): LifeTally[] {
   return [...new Set([...lives.slice(0, 3), ...later])];
 }
 
+export const tallyTerms = ({ words, seats }: Tally): Terms => termsOf({ words, party: seats });
+
 /** A column for each life, since there are often more names than lives. */
 export function tallyTable(tally: Tally, mostLives = 10): Table {
   const lives = livesShown(tally, mostLives);
   const row = (name: string, cell: (life: LifeTally) => string) => [name, ...lives.map(cell)];
   const names = (key: "fates" | "marks" | "states" | "records") => Object.keys(tally.lives[0]![key]);
+  const isTruth = (name: string) => !!tally.truths?.includes(name);
   const rows = [
     row(tally.seats ? "parties" : "rolled", ({ rolled }) => grouped(rolled)),
-    row("alive", ({ alive }) => grouped(alive)),
+    row(tally.words?.alive ? tallyTerms(tally).stillAlive : "alive", ({ alive }) => grouped(alive)),
     ...names("fates").map((name) => row(`fate ${name}`, ({ fates }) => grouped(fates[name]!))),
     ...names("marks").map((name) => row(`mark ${name}`, ({ marks }) => grouped(marks[name]!))),
-    ...names("states").map((name) => row(`state ${name}`, ({ states }) => summarise(states[name]!))),
-    ...names("records").map((name) => row(`record ${name}`, ({ records }) => summarise(records[name]!))),
+    ...names("states").map((name) => row(`state ${name}`, ({ states }) => summarise(states[name]!, isTruth(name)))),
+    ...names("records").map((name) => row(`record ${name}`, ({ records }) => summarise(records[name]!, isTruth(name)))),
   ];
   return {
-    head: row(tally.seats ? "Adventure" : "Life", ({ life }) => String(life)),
+    head: row(capital(tallyTerms(tally).life), ({ life }) => String(life)),
     rows,
     right: [false, ...lives.map(() => true)],
   };
@@ -69,9 +73,10 @@ export function tallyData({ lives }: Tally): Table {
 }
 
 /** How to read the table. */
-export function tallyNote({ seats }: Tally): string {
-  const opening = seats
-    ? "Each column counts that adventure alone, over every seat of the parties that had it.\nA member's state is its mean among those alive after it"
-    : "Each column counts that life alone. A state is its mean among the souls alive after it";
+export function tallyNote(tally: Tally): string {
+  const { soul, souls, life, stillAlive } = tallyTerms(tally);
+  const opening = tally.seats
+    ? `Each column counts that adventure alone, over every seat of the parties that had it.\n${capital(withArticle(soul))}'s state is its mean among those ${stillAlive} after it`
+    : `Each column counts that ${life} alone. A state is its mean among the ${souls} ${stillAlive} after it`;
   return `${opening}, and a record its mean\namong those that made it; a choice is the commonest. --json and --format csv give every count.`;
 }

@@ -1,5 +1,6 @@
 import type { Answer } from "../answer/answer.js";
 import { quote } from "../language/words.js";
+import { upTo } from "../text/lists.js";
 import { grouped } from "../text/numbers.js";
 import { counting, termsFor } from "../text/words.js";
 import { printSettings, type SettingsOf } from "../tune/axes.js";
@@ -27,6 +28,8 @@ import type { Table } from "./table.js";
 
 /** A sweep as the library and the JSON give it. */
 export interface WordedSweep extends Sweep {
+  /** The rules' title, and what was changed in them. */
+  system: string;
   answers: (WordedAnswer & { settings: SettingsOf })[];
 }
 
@@ -38,7 +41,11 @@ export interface WordedTuning extends Tuning {
   candidates: WordedCandidate[];
 }
 
-export const wordSweep = (sweep: Sweep): WordedSweep => ({ ...sweep, answers: sweep.answers.map(wordAnswer) });
+export const wordSweep = (sweep: Sweep, system: string): WordedSweep => ({
+  ...sweep,
+  system,
+  answers: sweep.answers.map(wordAnswer),
+});
 
 export const wordTuning = (tuning: Tuning): WordedTuning => ({
   ...tuning,
@@ -53,8 +60,21 @@ export const outcomesOf = (answers: Answer[]): (number | string)[] =>
     (a, b) => Number(a) - Number(b) || 0,
   );
 
+const cellOf = (answer: Answer) => answerCell(answer) + (intervalOf(answer) && ` (${intervalOf(answer)})`);
+
+/** A row for each combination, and a column for each question. */
+function sideBySide({ axes, answers, questions }: Sweep): Table {
+  const rows = upTo(answers.length / questions.length).map((row) => {
+    const own = answers.slice(row * questions.length, (row + 1) * questions.length);
+    return [...Object.values(own[0]!.settings), ...own.map(cellOf)];
+  });
+  return { head: [...axes.map(({ name }) => name), ...questions], rows };
+}
+
 /** Two settings, or a distribution, make a grid; otherwise there is a row for each cell. */
-export function sweepTable({ axes, answers, question }: Sweep): Table {
+export function sweepTable(sweep: Sweep): Table {
+  const { axes, answers, question, questions } = sweep;
+  if (questions.length > 1) return sideBySide(sweep);
   const [down, across] = axes;
   if (axes.length === 2 && across!.values.length <= MOST_COLUMNS && !answers.some(({ distribution }) => distribution)) {
     const width = across!.values.length;
@@ -102,16 +122,18 @@ export function settingsData(answers: (Answer & { settings: SettingsOf })[]): Ta
 }
 
 export function sweepNote({ answers }: Sweep): string {
-  const counted = new Set(answers.map(sayCounted)).size === 1 ? sayCounted(answers[0]!) : sayPopulation(answers[0]!);
+  const counted =
+    new Set(answers.map(sayCounted)).size === 1
+      ? sayCounted(answers[0]!)
+      : [...new Set(answers.map(sayPopulation))].slice(0, 3).join(", or ");
   return `Counts ${counted}; ${[...new Set(answers.map(sayMethod))].slice(0, 3).join(", or ")}${answers.some(({ assumed }) => assumed) ? `, ${ASSUMING}` : ""}.`;
 }
 
 export function tuningTable({ axes, candidates }: Tuning): Table {
-  const cell = (answer: Answer) => answerCell(answer) + (intervalOf(answer) && ` (${intervalOf(answer)})`);
   const isMixed = candidates.some(({ met }) => !met);
   const rows = candidates.map(({ settings, answers, met }) => [
     ...Object.values(settings),
-    ...answers.map(cell),
+    ...answers.map(cellOf),
     isMixed ? (met ? "yes" : "no") : "",
   ]);
   return withoutEmptyColumns({
@@ -137,7 +159,7 @@ export function tuningNotes({ candidates, tried, space, skipped, confirmedWith }
       ? `The search was not complete: it tried ${grouped(tried)} of ${all} combinations, so a better one may exist.`
       : `Tried all ${counting(space, "combination")}.`,
     rolled
-      ? `Picked by simulation, then confirmed on fresh dice: ${grouped(rolled.souls!)} ${termsFor(rolled.population.of).trials}, seed ${confirmedWith}, with 95% intervals.`
+      ? `Picked by simulation, then confirmed on fresh dice: ${grouped(rolled.souls!)} ${termsFor(rolled).trials}, seed ${confirmedWith}, with 95% intervals.`
       : "The figures are exact.",
     ...new Set(
       answers.flatMap((answer) => (answer.play ? [`\`${answer.question}\` is${sayPlay(answer).slice(1)}.`] : [])),

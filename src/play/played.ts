@@ -6,6 +6,7 @@ import { type DecisionSite, type Lowered, withoutSymmetry } from "../lower/symbo
 import { bound } from "../program/passes/bound.js";
 import { printProgram } from "../program/print.js";
 import { lowerSystem, type System } from "../system/system.js";
+import { type Terms, termsOf, withArticle } from "../text/words.js";
 import { explore } from "./explore.js";
 import { hasDecision, objectiveOf, playedAsUsual } from "./objective.js";
 import { Solution } from "./solution.js";
@@ -41,13 +42,13 @@ export function solveAim(
   return new Solution(process, new UsualPlay(process, lowered.symbols), signOf(aim));
 }
 
-const FAILURES: Record<Failure, string> = {
-  "no-limit": "has no limit that Bardo can find: a soul may never end, and what is asked may go on changing both ways",
-  "too-close": "cannot be solved exactly: a soul can last so long that options too close to tell apart could decide it",
-};
+const failuresOf = ({ trial }: Terms): Record<Failure, string> => ({
+  "no-limit": `has no limit that Bardo can find: ${withArticle(trial)} may never end, and what is asked may go on changing both ways`,
+  "too-close": `cannot be solved exactly: ${withArticle(trial)} can last so long that options too close to tell apart could decide it`,
+});
 
-const refuseUnsolved = ({ text }: Question, { failure }: Solution): never =>
-  refuse(`\`${text}\` ${FAILURES[failure]}.`, undefined, "Ask `after` some lives.");
+const refuseUnsolved = ({ text }: Question, { failure }: Solution, terms: Terms): never =>
+  refuse(`\`${text}\` ${failuresOf(terms)[failure]}.`, undefined, `Ask \`after\` some ${terms.lives}.`);
 
 /** The rules as they are played by a solution. */
 export function playedFor(lowered: Lowered, aim: Question, solution: Solution | undefined, detail?: Detail): Played {
@@ -55,7 +56,7 @@ export function playedFor(lowered: Lowered, aim: Question, solution: Solution | 
   const play = { how: "best", aim: aim.text } as const;
   if (!solution) return { symbols, program: playedIndifferently(lowered, aim.horizon), play };
   const best = {
-    value: solution.value ?? refuseUnsolved(aim, solution),
+    value: solution.value ?? refuseUnsolved(aim, solution, termsOf(lowered.symbols.rules)),
     states: solution.process.size,
     isCut: solution.process.isCut,
   };

@@ -10,8 +10,8 @@ export interface Moment {
 }
 
 function sayMoment({ life, period }: Moment): string {
-  if (life > 0) return `in ${period} ${grouped(life)}`;
-  return `while the ${period === "life" ? "soul" : "party"} is set up`;
+  if (life > 0) return `in ${period.life} ${grouped(life)}`;
+  return `while the ${period.trial} is set up`;
 }
 
 export function describeFault(

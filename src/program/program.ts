@@ -1,6 +1,6 @@
 import type { Place } from "../language/diagnostic.js";
 import type { Die, Modifier } from "../language/syntax.js";
-import type { Period } from "../text/words.js";
+import { type Period, type Terms, termsOf } from "../text/words.js";
 
 // The one intermediate form, which every engine runs. Values are pure; dice and control flow are steps.
 //
@@ -44,6 +44,8 @@ export interface VariableInfo {
   seat?: number;
   /** For the number of one kind of card in a deck: the deck's first variable, and the card. */
   stock?: { deck: Variable; card: number };
+  /** For `LIVES`: what messages call that which it counts. */
+  period?: Period;
 }
 
 export const ENGINE_VARIABLES: readonly VariableInfo[] = [
@@ -55,9 +57,13 @@ export const ENGINE_VARIABLES: readonly VariableInfo[] = [
 export const END_LABEL = -1;
 
 /** For a party, the engine's soul is the whole party, and `LIVES` counts its adventures. */
-export const PARTY_VARIABLES = ENGINE_VARIABLES.with(LIVES, { name: "adventures", origin: "engine" });
-export const periodOf = (variables: readonly VariableInfo[]): Period =>
-  variables[LIVES]!.name === PARTY_VARIABLES[LIVES]!.name ? "adventure" : "life";
+export const engineVariables = ({ life, trial, isParty }: Terms): VariableInfo[] =>
+  ENGINE_VARIABLES.with(LIVES, {
+    name: isParty ? "adventures" : "lives",
+    origin: "engine",
+    period: { life, trial, isParty },
+  });
+export const periodOf = (variables: readonly VariableInfo[]): Period => variables[LIVES]!.period ?? termsOf({});
 
 /** Adds a variable to the list, and gives its number. */
 export const addVariable = (variables: VariableInfo[], name = "t", origin: Origin = "temporary"): Variable =>

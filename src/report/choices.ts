@@ -3,10 +3,12 @@ import { mentionOf, printQuestion, questionOf } from "../language/build-question
 import { BardoError } from "../language/diagnostic.js";
 import { aimUnder } from "../language/settings.js";
 import { decisionsOf, type Question } from "../language/syntax.js";
-import { withoutEmptyColumns } from "../output/answers.js";
-import { thumbsTable, waysTable, wordPlay } from "../output/play.js";
+import { sayAim, sayCode, sayName, sayStatistic, type Voice } from "../output/describe.js";
+import { voiceOfRules } from "../output/in-force.js";
+import { waysTable, wordPlay } from "../output/play.js";
 import type { Outline } from "../system/outline.js";
 import type { System } from "../system/system.js";
+import { capital } from "../text/words.js";
 import type { Block } from "./page.js";
 
 const MOST_AIMS = 2;
@@ -23,16 +25,21 @@ function aimsOf({ rules, changes }: System, outline: Outline, lives: number): Qu
   return [{ ...survive, text: printQuestion(survive) }];
 }
 
-function aimBlocks(system: System, aim: Question): Block[] {
+function aimBlocks(system: System, aim: Question, voice: Voice): Block[] {
   try {
-    const play = wordPlay(bestPlay(system, aim));
+    const play = wordPlay(bestPlay(system, aim), (name) => `“${sayName(name, voice)}”`);
+    const { head, rows } = waysTable(play);
+    const thumbs = play.decisions.map(({ name, words, remarks }) => [
+      sayName(name, voice),
+      [words, ...remarks].join(" "),
+    ]);
     return [
       {
-        caption: `Playing for ${aim.text}`,
-        table: waysTable(play),
+        caption: `Playing for ${sayAim(aim, voice)}`,
+        table: { head: head.with(1, capital(sayStatistic(aim))), rows },
         note: `${play.verdict} Every figure given is exact.`,
       },
-      { caption: `How to play for ${aim.text}`, table: { ...thumbsTable(play), right: [] } },
+      { caption: "How to play for that", table: { head: ["Decision", "Rule of thumb"], rows: thumbs, right: [] } },
     ];
   } catch (error) {
     if (!(error instanceof BardoError)) throw error;
@@ -44,15 +51,16 @@ function aimBlocks(system: System, aim: Question): Block[] {
 export function choiceBlocks(system: System, outline: Outline, lives: number): Block[] {
   if (decisionsOf(system.rules).length === 0) return [];
   const played = aimUnder(system.rules, system.changes);
-  const rows = outline.decisions.map(({ name, label, usually }) => [name, label === name ? "" : label, usually]);
+  const voice = voiceOfRules(system);
+  const rows = outline.decisions.map(({ name, usually }) => [sayName(name, voice), sayCode(usually, voice)]);
   return [
-    `Players make choices under these rules. The rest of this page follows ${played ? `best play for ${played.text}` : "usual play"}, but for any variant that says otherwise.`,
+    `Players make choices under these rules. The rest of this page follows ${played ? `best play for ${sayAim(played, voice)}` : "usual play"}, but for any variant that says otherwise.`,
     {
       caption: "What is chosen",
-      table: { ...withoutEmptyColumns({ head: ["Decision", "Meaning", "Usually"], rows }), right: [] },
+      table: { head: ["Decision", "Usually"], rows, right: [] },
     },
     ...aimsOf(system, outline, lives)
       .slice(0, MOST_AIMS)
-      .flatMap((aim) => aimBlocks(system, aim)),
+      .flatMap((aim) => aimBlocks(system, aim, voice)),
   ];
 }

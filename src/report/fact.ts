@@ -1,13 +1,8 @@
-import { pointOf } from "../figures/figure.js";
-import { sayBriefly } from "../figures/numbers.js";
-import { intervalOf } from "../output/answers.js";
 import type { Answer } from "../answer/answer.js";
+import { sayShort } from "../figures/numbers.js";
+import { intervalOf } from "../output/answers.js";
 import { sayRatio } from "../output/numbers.js";
 import type { Fact } from "./page.js";
-
-/** An answer's number, short enough for a sentence. */
-export const sayShort = (answer: Answer): string =>
-  sayBriefly(pointOf(0, answer), answer.statistic === "chance" ? "chance" : "number");
 
 /** An answer as a headline: its number, then `text`, then its odds or its interval. */
 export function factOf(answer: Answer, text: string): Fact {

@@ -1,15 +1,32 @@
 import { type Answer, TIE } from "../answer/answer.js";
-import { sayX } from "../figures/layout/axes.js";
+import { sayX } from "../figures/numbers.js";
 import { quantileOf } from "../figures/system/bins.js";
 import type { Endings } from "../figures/system/endings.js";
 import type { PartySurvey } from "../figures/system/party.js";
-import { constantOf, spreadsOf, whomOf } from "../figures/system/quantities.js";
-import { happens, type Survey, termsIn } from "../figures/system/survey.js";
-import { sayLives } from "../text/words.js";
+import { constantOf, spreadsOf } from "../figures/system/quantities.js";
+import {
+  type Course,
+  happens,
+  type RecordCourse,
+  type StateCourse,
+  type Survey,
+  termsIn,
+} from "../figures/system/survey.js";
+import { sayLives, type Terms, withArticle } from "../text/words.js";
 import { factOf } from "./fact.js";
 import type { Fact } from "./page.js";
 
 const MOST_FACTS = 6;
+/** A state is told of while at least this share is alive. */
+const ENOUGH_ALIVE = 0.1;
+/** A label this short can stand before its number, as in "Level 3". */
+const SHORT_LABEL = /^\p{L}{1,12}$/u;
+
+const isKnown = ({ value }: Answer) => typeof value === "number";
+const sayWhen = (life: number, terms: Terms) => (life === 1 ? `the first ${terms.life}` : sayLives(life, terms));
+
+/** The same headline, with a word before or after its number. */
+const worded = ({ number, text }: Fact, say: (number: string) => string): Fact => ({ number: say(number), text });
 
 function partyFacts({ curves, meanLeft }: PartySurvey, { lives, terms }: Survey): Fact[] {
   const [someone, everyone] = [curves["losing-someone"]?.at(-1), curves["losing-everyone"]?.at(-1)];
@@ -18,80 +35,96 @@ function partyFacts({ curves, meanLeft }: PartySurvey, { lives, terms }: Survey)
   return [
     factOf(someone, `of parties lose someone for good within ${span}`),
     factOf(everyone, `of parties lose everyone within ${span}`),
-    factOf(meanLeft, `is the mean number of members left after ${span}`),
+    worded(factOf(meanLeft, `are left after ${span}, on average`), (number) => `${number} ${terms.souls}`),
+  ];
+}
+
+/** After the first life in which anyone ends, and after the last that leaves anyone. */
+function survivalFacts({ alive, fates, terms }: Survey): Fact[] {
+  if (!fates.some(happens)) return [];
+  const first = Math.max(
+    1,
+    alive.findIndex(({ value }) => value !== 1),
+  );
+  const last = Math.max(
+    first,
+    alive.findLastIndex(({ value }) => value !== 0),
+  );
+  return [...new Set([first, last])].map((life) =>
+    factOf(alive[life]!, `of ${terms.souls} are ${terms.stillAlive} after ${sayWhen(life, terms)}`),
+  );
+}
+
+function longRunFacts({ fates, never, lives }: Endings, terms: Terms): Fact[] {
+  const { soul, souls } = terms;
+  const met = fates.filter(({ answer }) => answer.value);
+  // Of many fates, none is singled out unless it stands apart.
+  const ends = met
+    .filter(({ answer }) => met.filter((other) => other.answer.value! > answer.value! - TIE).length <= 2)
+    .toSorted((a, b) => b.answer.value! - a.answer.value!)
+    .map(({ label, answer }) => factOf(answer, `of ${souls} end with “${label}”, sooner or later`));
+  const span =
+    lives && isKnown(lives)
+      ? [factOf(lives, `is how long ${withArticle(soul)} lasts on average, counting the last`)]
+      : [];
+  return [
+    ...ends,
+    ...(never.value && never.method === "exact" ? [factOf(never, `of ${souls} go on for ever`)] : []),
+    ...span.map((fact) => worded(fact, (number) => `${number} ${number === "1" ? terms.life : terms.lives}`)),
+  ];
+}
+
+function stateFacts(state: StateCourse, terms: Terms): Fact[] {
+  const last = spreadsOf(state).findLast(({ share }) => share >= ENOUGH_ALIVE)!;
+  const median = state.middle[Number(last.after)];
+  if (state.holds !== "number" || constantOf(state) !== undefined || last.after === 0 || !median || !isKnown(median))
+    return [];
+  const [low, high] = [0.1, 0.9].map((share) => sayX(quantileOf(last, share)));
+  const { soul, stillAlive } = termsIn([last]);
+  const whom = `${withArticle(soul)}${last.population.isLiving && last.share < 1 ? ` ${stillAlive}` : ""} after ${sayWhen(Number(last.after), terms)}`;
+  const isShort = SHORT_LABEL.test(state.label);
+  const { number, text } = factOf(
+    median,
+    isShort ? `is typical for ${whom}` : `is where “${state.label}” typically stands for ${whom}`,
+  );
+  return [
+    {
+      number: isShort ? `${state.label}: ${number}` : number,
+      text: text + (low === high ? "" : ` Most have ${low} to ${high}.`),
+    },
+  ];
+}
+
+/** A mark that nearly everyone has by the end is told of in the first life. */
+function markFacts({ label, curve }: Course, terms: Terms): Fact[] {
+  const life = curve.at(-1)!.value! > 0.99 && curve[1]!.value ? 1 : curve.length - 1;
+  const when = life === 1 ? `in the first ${terms.life}` : `at least once in ${sayLives(life, terms)}`;
+  return [factOf(curve[life]!, `of ${termsIn(curve).souls} get “${label}” ${when}`)];
+}
+
+function recordFacts({ label, means, subject }: RecordCourse, terms: Terms): Fact[] {
+  const mean = means.find(isKnown);
+  if (!mean) return [];
+  const when = mean.after === 1 ? `the first ${terms.life}` : `${terms.life} ${mean.after}`;
+  const whom = mean.share < 1 - TIE ? ", where it comes up" : "";
+  return [
+    factOf(
+      mean,
+      subject.holds === "truth"
+        ? `of the time, “${label}” holds in ${when}${whom}`
+        : `is the average for “${label}” in ${when}${whom}`,
+    ),
   ];
 }
 
 /** What a reader most wants to know, in the order in which they would ask. */
 export function headlines(found: Survey, endings: Endings | undefined, party: PartySurvey): Fact[] {
-  const { lives, alive, terms } = found;
-  const { soul, souls } = terms;
+  const { terms } = found;
   const ofParty = partyFacts(party, found);
-  const isKnown = ({ value }: Answer) => typeof value === "number";
-  const survival =
-    found.fates.some(happens) && ofParty.length === 0
-      ? [
-          ...new Set([
-            1,
-            Math.max(
-              1,
-              alive.findLastIndex(({ value }) => value !== 0),
-            ),
-          ]),
-        ].map((life) =>
-          factOf(
-            alive[life]!,
-            `of ${souls} are still alive after ${life === 1 ? `the first ${terms.life}` : sayLives(life, terms)}`,
-          ),
-        )
-      : [];
-  const met = (endings?.fates ?? []).filter(({ answer }) => answer.value);
-  // Of many fates, none is singled out unless it stands apart.
-  const ends = met
-    .filter(
-      ({ answer }) => met.length <= 2 || met.filter((other) => other.answer.value! > answer.value! - TIE).length <= 2,
-    )
-    .toSorted((a, b) => b.answer.value! - a.answer.value!)
-
-    .map(({ label, answer }) => factOf(answer, `of ${souls} come to the fate “${label}” in the long run`));
-  const span = [
-    ...(endings?.never.value && endings.never.method === "exact"
-      ? [factOf(endings.never, `of ${souls} never end, however often they die`)]
-      : []),
-    ...(endings?.lives && isKnown(endings.lives)
-      ? [factOf(endings.lives, `is the mean number of lives that a ${soul} rolls, its last included`)]
-      : []),
-  ];
-  const states = found.states
-    .filter((state) => state.holds === "number" && constantOf(state) === undefined)
-    .flatMap((state) => {
-      const last = spreadsOf(state).at(-1)!;
-      const median = state.middle[Number(last.after)]!;
-      const [low, high] = [0.1, 0.9].map((share) => sayX(quantileOf(last, share)));
-      const range = low === high ? "" : ` The middle 80% run from ${low} to ${high}.`;
-      const { number, text } = factOf(
-        median,
-        `is the median of “${state.label}” among ${last.population.isLiving ? "those alive" : whomOf([last])} after ${sayLives(Number(last.after), terms)}`,
-      );
-      return last.after !== 0 && isKnown(median) ? [{ number, text: text + range }] : [];
-    });
-  const marks = found.marks
-    .filter(happens)
-    .map(({ label, curve }) =>
-      factOf(curve[lives]!, `of ${termsIn(curve).souls} meet with “${label}” within ${sayLives(lives, terms)}`),
-    );
-  const records = found.records.flatMap(({ label, means }) => {
-    const mean = means.find(isKnown);
-    return mean
-      ? [factOf(mean, `is the mean of “${label}” among those that record it in ${terms.life} ${mean.after}`)]
-      : [];
-  });
   return [
-    ...ofParty,
-    ...survival,
-    ...(ofParty.length > 0 ? [] : [...ends, ...span]),
-    ...states,
-    ...marks,
-    ...records,
+    ...(ofParty.length > 0 ? ofParty : [...survivalFacts(found), ...(endings ? longRunFacts(endings, terms) : [])]),
+    ...found.states.flatMap((state) => stateFacts(state, terms)),
+    ...found.marks.filter(happens).flatMap((mark) => markFacts(mark, terms)),
+    ...found.records.flatMap((record) => recordFacts(record, terms)),
   ].slice(0, MOST_FACTS);
 }

@@ -2,6 +2,7 @@ import type { Figure } from "../figures/figure.js";
 import { figureAsHtml, scrollingTable, WIDTHS } from "../figures/html.js";
 import { addReadOuts } from "../figures/read-outs.js";
 import { FIGURE_CSS, THEME_CSS } from "../figures/style.js";
+import { tableAsHtml } from "../output/table.js";
 import { escapeHtml } from "../text/escape.js";
 import { rulesAsHtml, storyAsHtml } from "./listing.js";
 import type { Block, Page } from "./page.js";
@@ -23,14 +24,28 @@ export interface PageOptions {
 /** How Bardo knows a page of its own. */
 export const SIGNATURE = '<meta name="generator" content="Bardo">';
 const MOST = { bytes: 980_000, title: 300, summary: 3_000 };
+const PROSE_LETTERS = 16;
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 
-/** Runs in the page. The button is hidden until then, since without scripts it could do nothing. */
+/** Runs in the page, before it is drawn. The choice is kept under the notebook's key, where the browser allows. */
 function addThemeButton(page: Document): void {
+  const root = page.documentElement;
+  const kept = (theme?: string) => {
+    try {
+      if (theme) localStorage.setItem("bardo.theme", theme);
+      return theme ?? localStorage.getItem("bardo.theme");
+    } catch {
+      return theme;
+    }
+  };
+  const choose = (theme: string | null | undefined) => theme && (root.dataset.theme = theme);
+  choose(kept());
+  // Without scripts the button could do nothing, so it is hidden until now.
   const button = page.querySelector<HTMLElement>(".site button")!;
-  const isDark = () => getComputedStyle(page.documentElement).colorScheme === "dark";
   button.hidden = false;
-  button.addEventListener("click", () => (page.documentElement.dataset.theme = isDark() ? "light" : "dark"));
+  button.addEventListener("click", () =>
+    choose(kept(getComputedStyle(root).colorScheme === "dark" ? "light" : "dark")),
+  );
 }
 
 const bytesIn = (text: string) => new TextEncoder().encode(text).length;
@@ -67,7 +82,7 @@ export function pageAsHtml(given: Page, options: PageOptions): string {
   if (excess <= 0) return whole;
   for (const [block, html] of [...drawn].toSorted((a, b) => b[1].length - a[1].length)) {
     if (excess <= 0) break;
-    const what = isFigure(block) ? `the figure “${clipped(block.id, MOST.title)}”` : "a long passage";
+    const what = isFigure(block) ? `the figure “${clipped(block.title, MOST.title)}”` : "a long passage";
     const notice = `<p class="note">Left out to keep this page small: ${escapeHtml(what)}.</p>`;
     drawn.set(block, notice);
     excess -= bytesIn(html) - bytesIn(notice);
@@ -100,6 +115,7 @@ ${SIGNATURE}
 </head>
 <body>
 <nav class="site" aria-label="Site"><b>Bardo</b>${link(options.index, "All reports")}${notebooks.join("")}<button type="button" hidden>Light or dark</button></nav>
+<script>(${String(addThemeButton)})(document);addEventListener("DOMContentLoaded",()=>(${String(addReadOuts)})(document))</script>
 <main>
 <h1>${escapeHtml(title)}</h1>
 <p class="summary">${escapeHtml(summary)}</p>
@@ -108,7 +124,6 @@ ${contents.length > 2 ? `<nav aria-label="Contents">${contents.join("")}</nav>` 
 ${sections.map((one, index) => `<section id="${index + 1}">\n<h2>${escapeHtml(one.heading)}</h2>\n${blocks(one.blocks)}\n</section>`).join("\n")}
 </main>
 <footer>${escapeHtml(footnote ?? "")} Made with Bardo.</footer>
-<script>(${String(addReadOuts)})(document);(${String(addThemeButton)})(document)</script>
 </body>
 </html>
 `;
@@ -120,10 +135,22 @@ function blockAsHtml(block: Exclude<Block, Figure | Figure[]>): string {
     const facts = block.facts.map(({ number, text }) => `<li><b>${escapeHtml(number)}</b> ${escapeHtml(text)}</li>`);
     return facts.length > 0 ? `<ul class="facts">${facts.join("\n")}</ul>` : "";
   }
-  if ("flag" in block) return `<p class="flag"><b>${escapeHtml(block.flag)}</b> ${escapeHtml(block.text)}</p>`;
+  if ("flag" in block) {
+    const items = [block.text].flat().map(escapeHtml);
+    const text = items.length === 1 ? items[0] : `<ul>${items.map((item) => `<li>${item}</li>`).join("")}</ul>`;
+    return items.length > 0
+      ? `<div class="${block.isPlain ? "flag plain" : "flag"}"><b>${escapeHtml(block.flag)}</b> ${text}</div>`
+      : "";
+  }
   if ("table" in block) {
     const note = block.note ? `<p class="note">${escapeHtml(block.note)}</p>` : "";
-    return `<figure class="listing"><figcaption><h3>${escapeHtml(block.caption)}</h3></figcaption>${scrollingTable(block.table, block.caption)}${note}</figure>`;
+    // On a phone, each row of a table of sentences becomes a block, with its columns' names.
+    const { head, rows } = block.table;
+    const isProse =
+      head.filter((_, column) => rows.some((row) => String(row[column]).length > PROSE_LETTERS)).length > 1 &&
+      head.length > 2;
+    const table = isProse ? tableAsHtml(block.table, true) : scrollingTable(block.table, block.caption);
+    return `<figure class="listing${isProse ? " prose" : ""}"><figcaption><h3>${escapeHtml(block.caption)}</h3></figcaption>${table}${note}</figure>`;
   }
   if ("story" in block) return storyAsHtml(block.story, block.file);
   if ("source" in block) return rulesAsHtml(block.source);

@@ -1,10 +1,12 @@
 import type { Story, StoryLife } from "../answer/story.js";
 import { linesOf } from "../language/outline.js";
 import type { Source } from "../language/syntax.js";
-import { sayEnding, sayEvent, sayHeading, sayStates } from "../output/story.js";
+import { sayEnding, sayHeading, storyTerms } from "../output/story.js";
 import { tableAsHtml } from "../output/table.js";
+import { isTold, tellEvent, tellStates } from "../output/told-story.js";
 import { escapeHtml } from "../text/escape.js";
 import { grouped } from "../text/numbers.js";
+import { capital } from "../text/words.js";
 
 // The rules and a soul's story, as HTML.
 
@@ -13,10 +15,7 @@ const MOST = { lines: 1_200, characters: 60_000, rolls: 60, happenings: 14, stat
 /** Folders are left out, since a page is for publishing. */
 export const baseName = (file: string): string => file.replace(/^.*[\\/]/, "");
 
-export const speaksOfAssuming = (text: string): boolean => /\bassum|\bours\b/i.test(text);
-
-const isAssumed = (line: string) =>
-  /^\s*param\s/i.test(line) || (/^\s*about\s|#/i.test(line) && speaksOfAssuming(line));
+const isAssumed = (line: string) => /^(?:param|assume)\s/i.test(line);
 
 export function rulesAsHtml({ text }: Source): string {
   const all = linesOf(text.trimEnd());
@@ -28,36 +27,28 @@ export function rulesAsHtml({ text }: Source): string {
   });
   const rest = all.length - shown.length;
   const key = shown.some(isAssumed)
-    ? "<p>Shaded lines are assumptions: the settings, and any remark that speaks of one.</p>"
+    ? "<p>Shaded lines are the settings and the assumptions, as the file has them.</p>"
     : "";
   return `${key}<pre class="rules">${lines.join("")}</pre>${rest > 0 ? `<p class="note">The other ${grouped(rest)} lines are left out.</p>` : ""}`;
 }
 
-function lifeAsHtml(life: StoryLife, file: string): string {
+function lifeAsHtml(life: StoryLife, story: Story, file: string): string {
   const { events } = life;
-  const told = events.filter(
-    (event) => event.kind === "mark" || event.kind === "record" || event.kind === "choose" || event.kind === "end",
-  );
-  const happenings = told
+  const told = events.filter(isTold);
+  const rolls = events.filter(({ kind }) => kind === "dice" || kind === "pool" || kind === "card");
+  const happenings = (told.length > 0 ? told : rolls)
     .slice(0, MOST.happenings)
-    .map(
-      (event) =>
-        `${event.seat ? `Seat ${event.seat}: ` : ""}${event.label || event.name}${"value" in event ? `: ${event.value}` : ""}.`,
-    );
-  const rolls = events
-    .filter(({ kind }) => kind === "dice" || kind === "pool" || kind === "card")
-    .slice(0, MOST.happenings);
-  if (told.length === 0) happenings.push(...rolls.map((event) => `${sayEvent(event)}.`));
+    .map((event) => `${(event.seat ? capital : String)(tellEvent(event, story))}.`);
   const rows = events
     .slice(0, MOST.rolls)
     .map((event) => [
       event.file === file ? `line ${event.line}` : `${baseName(event.file)}:${event.line}`,
-      sayEvent(event),
+      tellEvent(event, story),
     ]);
   if (events.length > MOST.rolls) rows.push(["", `and ${grouped(events.length - MOST.rolls)} more`]);
-  const states = sayStates(life).join("; ");
+  const states = tellStates(life, story).join("; ");
   return [
-    `<li><p><b>${life.life > 0 ? sayHeading(life) : "At the start"}.</b> `,
+    `<li><p><b>${life.life > 0 ? escapeHtml(sayHeading(life, storyTerms(story))) : "At the start"}.</b> `,
     `${escapeHtml(happenings.join(" "))}${told.length > MOST.happenings ? " …" : ""}</p>`,
     states &&
       `<p class="note">${escapeHtml(states.length > MOST.states ? `${states.slice(0, MOST.states)}…` : states)}</p>`,
@@ -69,6 +60,6 @@ function lifeAsHtml(life: StoryLife, file: string): string {
 }
 
 export function storyAsHtml(story: Story, file: string): string {
-  const lives = story.lives.filter((life) => life.life > 0 || sayStates(life).length > 0);
-  return `<ol class="story">${lives.map((life) => lifeAsHtml(life, file)).join("\n")}</ol><p>${escapeHtml(sayEnding(story))}</p>`;
+  const lives = story.lives.filter((life) => life.life > 0 || tellStates(life, story).length > 0);
+  return `<ol class="story">${lives.map((life) => lifeAsHtml(life, story, file)).join("\n")}</ol><p>${escapeHtml(sayEnding(story))}</p>`;
 }

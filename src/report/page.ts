@@ -1,3 +1,4 @@
+import type { AskOptions } from "../answer/options.js";
 import type { Story } from "../answer/story.js";
 import type { Figure } from "../figures/figure.js";
 import type { Source } from "../language/syntax.js";
@@ -12,12 +13,15 @@ export interface Page {
   /** What it is about, under the title and in the index. */
   summary: string;
   opening: Block[];
+  /** Its most telling figure, which an index may open with. */
+  lead?: Figure | undefined;
   /** Those with no blocks are left out. */
   sections: Section[];
   /** How its numbers were found. */
   footnote?: string | undefined;
   /** The rules behind it, each of which gets a link to the live notebook. */
-  notebook?: { systems: System[]; lives?: number | undefined; seed?: number | undefined } | undefined;
+  notebook?:
+    ({ systems: System[]; lives?: number | undefined } & Pick<AskOptions, "seed" | "souls" | "method">) | undefined;
 }
 
 export interface Section {
@@ -37,7 +41,7 @@ export type Block =
   | Figure
   | Figure[]
   | { facts: Fact[] }
-  | { flag: string; text: string }
+  | { flag: string; text: string | string[]; isPlain?: boolean }
   | { table: Table; caption: string; note?: string }
   | { story: Story; file: string }
   | { source: Source }

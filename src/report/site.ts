@@ -2,11 +2,13 @@ import { type Link, pageAsHtml, type PageOptions } from "./html.js";
 import type { Page } from "./page.js";
 
 export interface SiteOptions {
-  /** What the index says, above its list of pages. */
+  /** What the index says, above its list of pages. By default it opens with the first three pages' leading figures. */
   index?: Partial<Pick<Page, "title" | "summary" | "opening" | "footnote">> | undefined;
   /** The address of a notebook for the pages to link to. By default, one is written beside them if any names its rules. */
   notebook?: string | undefined;
 }
+
+const MOST_LEADS = 3;
 
 /** Safe in any file system and address, and different from those taken, whatever the letter case. */
 function fileNameOf(name: string, taken: Set<string>): string {
@@ -35,13 +37,14 @@ export function siteFiles(pages: Page[], options: SiteOptions & Surroundings): M
   const taken = new Set(["index.html", ...(notebook ? [notebook] : [])]);
   const files = pages.map(({ name }) => fileNameOf(name, taken));
   const links = pages.map(({ title, summary }, at) => ({ href: encodeURIComponent(files[at]!), title, text: summary }));
+  const leads = pages.flatMap(({ lead }) => lead ?? []);
   const index: Page = {
     name: "index",
     title: "Reports",
-    summary: "The odds of death and rebirth under each set of rules.",
+    summary: "The odds under each set of rules.",
     ...options.index,
-    opening: [...(options.index?.opening ?? []), { links }],
-    sections: [],
+    opening: options.index?.opening ?? leads.slice(0, MOST_LEADS),
+    sections: [{ heading: "The reports", blocks: [{ links }] }],
   };
   return new Map([
     ...pages.map(

@@ -12,12 +12,18 @@ nav{display:flex;flex-wrap:wrap;align-items:center;gap:.3rem 1.1rem;font-size:.8
 .facts{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,260px),1fr));gap:1.1rem 2rem;margin:1.8rem 0;padding:0;list-style:none}
 .facts li{padding-top:.5rem;border-top:1px solid var(--grid);font-size:.93rem;line-height:1.4;break-inside:avoid}
 .facts b{display:block;font-size:1.9rem;line-height:1.25;letter-spacing:-.02em}
-.flag{padding:.6rem .9rem;border-left:3px solid var(--series3);background:var(--flag);font-size:.9rem}
+.flag{margin:1rem 0;break-inside:avoid;padding:.6rem .9rem;border-left:3px solid var(--series3);background:var(--flag);font-size:.9rem}
 .flag b{display:block;font-size:.72rem;letter-spacing:.08em;text-transform:uppercase}
+.flag.plain{border-color:var(--muted);background:var(--panel)}
+.flag ul{margin:.2rem 0 0;padding-left:1.1rem}
 .grid{display:grid;grid-template-columns:repeat(auto-fill,minmax(min(100%,320px),1fr));column-gap:32px}
 .grid figure{display:grid;grid-row:span 3;grid-template-rows:subgrid;grid-template-columns:minmax(0,1fr);margin:1.2rem 0;container-type:normal}
 .grid h3{font-size:.95rem}
 .listing table{width:100%;font-size:.85rem}
+.listing td:first-child{overflow-wrap:normal}
+@media screen and (max-width:560px){.prose thead{display:none}.prose tr{display:block;padding:.5rem 0;border-bottom:1px solid var(--grid)}
+.prose td{display:block;padding:0;border:0;text-align:left;white-space:normal}.prose td:first-child{font-weight:700}
+.prose td+td:not(:empty)::before{content:attr(data-column) ": ";color:var(--muted)}}
 .story{padding:0;list-style:none;font-size:.93rem}
 .story>li{padding:.45rem 0 .45rem 1rem;border-left:2px solid var(--grid);break-inside:avoid}
 .story p{margin:0}
@@ -35,4 +41,4 @@ nav{display:flex;flex-wrap:wrap;align-items:center;gap:.3rem 1.1rem;font-size:.8
 .links a{font-size:1.15rem;font-weight:700}
 .links p{margin:.2rem 0 0;font-size:.93rem;color:var(--muted)}
 footer{margin-top:3rem;padding-top:.8rem;border-top:1px solid var(--grid);font-size:.8rem;color:var(--muted)}
-@media print{nav{display:none}body{padding:0;font-size:10.5pt}*{print-color-adjust:exact}@page{margin:16mm}}`;
+@media print{nav{display:none}.grid{display:block}.grid figure{display:block}body{padding:0;font-size:10.5pt}*{print-color-adjust:exact}@page{margin:16mm}}`;

@@ -1,36 +1,28 @@
-import { ask, curves } from "../answer/ask.js";
+import { curves } from "../answer/ask.js";
 import { checkOptions, DEFAULTS } from "../answer/options.js";
 import type { Story } from "../answer/story.js";
 import { trace } from "../answer/trace.js";
 import { BUDGETS } from "../exact/costs.js";
-import { settingFigures, variantFigures } from "../figures/system/effects.js";
+import { saysSomething } from "../figures/figure.js";
 import { type Endings, endingsFigure, endingsOf } from "../figures/system/endings.js";
 import { fatesFigure, marksFigure, survivalFigure } from "../figures/system/fates.js";
 import { recordFigures, stateFigures } from "../figures/system/main.js";
 import { partyFigures, surveyParty } from "../figures/system/party.js";
 import { sayConstant } from "../figures/system/quantities.js";
-import {
-  type FigureOptions,
-  happens,
-  sayIdle,
-  sayListed,
-  sayUnmade,
-  subtitleOf,
-  survey,
-  type Survey,
-} from "../figures/system/survey.js";
-import { mentionOf, questionOf } from "../language/build-question.js";
+import { type FigureOptions, happens, sayListed, sayUnmade, survey, type Survey } from "../figures/system/survey.js";
+import { questionOf } from "../language/build-question.js";
 import { BardoError } from "../language/diagnostic.js";
-import type { Labelled } from "../language/syntax.js";
-import { withoutEmptyColumns } from "../output/answers.js";
+import { subtitleOf } from "../output/in-force.js";
 import { type Outline, outlineOf } from "../system/outline.js";
 import type { System } from "../system/system.js";
 import { grouped } from "../text/numbers.js";
-import { counting, sayLives } from "../text/words.js";
+import { counting, sayLives, type Terms, withArticle } from "../text/words.js";
 import { choiceBlocks } from "./choices.js";
 import { headlines } from "./headlines.js";
-import { baseName, speaksOfAssuming } from "./listing.js";
+import { horizonFor } from "./horizon.js";
+import { baseName } from "./listing.js";
 import type { Block, Page } from "./page.js";
+import { beyond, inForceBlock, settingBlocks, tableBlocks, variantBlocks } from "./settings.js";
 
 /** Beyond these, a page would be too slow to make and too long to read. `bardo chart` draws the rest. */
 const MOST = {
@@ -38,10 +30,7 @@ const MOST = {
   states: 12,
   records: 16,
   marks: 60,
-  settings: 12,
-  variants: 20,
   sources: 3,
-  rows: 100,
   storyLives: 8,
 };
 /** The steps of the rules that one simulation may take, and the soul counts to choose from. */
@@ -51,7 +40,6 @@ const WIDE = { value: 2_000, souls: 10_000 };
 /** Rules with more than this have headlines enough without the mean number of lives. */
 const FEW_STATES = 6;
 const LONG_RUN_LIVES = 200;
-const CAMPAIGN = 30;
 
 /** By the length of a sample life, never by a clock, so that the page is the same on every machine. */
 function soulsFor({ lives: told }: Story, lives: number): number {
@@ -65,28 +53,12 @@ function soulsFor({ lives: told }: Story, lives: number): number {
   return SOULS.find((souls) => souls * steps <= STEPS && (!isWide || souls <= WIDE.souls)) ?? SOULS.at(-1)!;
 }
 
-/** Small systems whose souls last long are followed for longer. */
-function livesFor({ states, records, marks }: Outline, endings: Endings | undefined): number {
-  const mean = endings?.lives?.method === "exact" ? (endings.lives.value ?? 0) : 0;
-  const isSmall = states.length + records.length + marks.length <= 4;
-  return isSmall && mean > DEFAULTS.lives && mean <= 50 ? 10 * Math.ceil((1.5 * mean) / 10) : DEFAULTS.lives;
-}
-
-/** A party that is mostly still there after the usual number is followed for a whole campaign. */
-async function adventuresFor(system: System, options: FigureOptions): Promise<number> {
-  const question = questionOf("chance", { subject: mentionOf("alive") }, DEFAULTS.lives);
-  const [alive] = await ask(system, [question], { ...options, fractions: false });
-  return alive!.value! > 0.5 ? CAMPAIGN : DEFAULTS.lives;
-}
-
-const sayParty = ({ seats, recruits }: NonNullable<Outline["party"]>) =>
-  `The party has ${counting(seats, "seat")}. A figure about members is the average over the seats${recruits ? ", each with whoever holds it at the time" : ""}.`;
+const sayParty = ({ seats, recruits }: NonNullable<Outline["party"]>, { souls }: Terms) =>
+  `The party has ${counting(seats, "seat")}. A figure about ${souls} is the average over the seats${recruits ? ", each with whoever holds it at the time" : ""}.`;
 
 /** Whether the long run has more than one way to go. */
 const isInDoubt = ({ never, fates }: Endings) =>
   [never, ...fates.map(({ answer }) => answer)].filter(({ value }) => value !== 0).length > 1;
-
-const beyond = (all: Labelled[], most: number) => sayListed("Left out for length", all.slice(most));
 
 /** The report on one system. */
 export async function systemReport(system: System, given: FigureOptions = {}): Promise<Page> {
@@ -103,7 +75,7 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
     ...given,
     workers,
     souls,
-    lives: given.lives ?? (outline.party ? await adventuresFor(system, fewer) : livesFor(outline, endings)),
+    lives: given.lives ?? (await horizonFor(system, outline, endings, { ...fewer, work: limit(BUDGETS.report) })),
     work: limit(BUDGETS.report),
   };
   const forEachValue = { ...fewer, work: limit(BUDGETS.reportPerSetting) };
@@ -117,8 +89,7 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
   const rolled = isChecked
     ? await curves(system, [questionOf("chance", found.catalogue.alive)], { ...options, method: "simulate" })
     : [];
-  const paragraphs = outline.about.slice(0, MOST.about);
-  const [summary, ...about] = paragraphs.filter((text) => !speaksOfAssuming(text));
+  const [summary, ...about] = outline.about.slice(0, MOST.about);
   const { terms } = found;
   const within = `in ${sayLives(found.lives, terms)}`;
   const party = await surveyParty(system, options);
@@ -128,33 +99,45 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
   });
   const unseen = (some: Survey["marks"]) =>
     sayListed(some.every(({ curve }) => curve[0]!.method === "exact") ? `Never ${within}` : `Not seen ${within}`, some);
+  const [survival, longRunFigure] = [
+    canEnd ? survivalFigure(found, rolled[0]) : undefined,
+    endings && isInDoubt(endings) ? endingsFigure(system, endings) : undefined,
+  ];
+  const ofParty = partyFigures(party);
+  const lead =
+    ofParty.at(-1) ??
+    survival ??
+    [...stateFigures(found), ...recordFigures(found), ...(found.marks.some(happens) ? [marksFigure(found)] : [])][0];
   const unmade = found.records.filter(({ first }) => !first);
 
   return {
     name: baseName(system.name).replace(/\.rules(?=@|$)/i, ""),
     title: subtitleOf(system),
-    notebook: { systems: [system], lives: found.lives, seed: given.seed },
-    summary: summary ?? `What becomes of a ${terms.trial} under these rules, over ${sayLives(found.lives, terms)}.`,
+    notebook: { systems: [system], lives: found.lives, seed: given.seed, souls: given.souls, method: given.method },
+    lead,
+    summary:
+      summary ?? `What becomes of ${withArticle(terms.trial)} under these rules, over ${sayLives(found.lives, terms)}.`,
     opening: [
+      inForceBlock(system, outline),
       { facts: headlines(found, endings, party) },
       ...trouble,
       ...about,
-      ...paragraphs.filter(speaksOfAssuming).map((text) => ({ flag: "Assumed", text })),
-      outline.about.length > MOST.about ? "The rules say more about themselves, which is left out for length." : "",
+      { flag: "Assumed", text: outline.assumptions.slice(0, MOST.about) },
+      Math.max(outline.about.length, outline.assumptions.length) > MOST.about
+        ? "The rules say more about themselves, which is left out for length."
+        : "",
     ],
     sections: [
       {
         heading: "The party",
-        blocks: outline.party
-          ? [sayParty(outline.party), ...partyFigures(party), ...stateBlocks(statesThat(true))]
-          : [],
+        blocks: outline.party ? [sayParty(outline.party, terms), ...ofParty, ...stateBlocks(statesThat(true))] : [],
       },
-      { heading: "Survival", blocks: canEnd ? [survivalFigure(found, rolled[0])] : [] },
+      { heading: "Survival", blocks: [survival ?? ""] },
       {
         heading: `How ${terms.souls} end`,
         blocks: [
           canEnd ? fatesFigure(found) : "",
-          endings && isInDoubt(endings) ? endingsFigure(system, endings) : "",
+          longRunFigure ?? "",
           canEnd ? unseen(found.fates.filter((fate) => !happens(fate))) : "",
         ],
       },
@@ -183,6 +166,7 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
         ],
       },
       { heading: "Choices", blocks: choiceBlocks(system, outline, found.lives) },
+      { heading: "The tables", blocks: await tableBlocks(system, options) },
       { heading: "Settings", blocks: await settingBlocks(system, found, outline, forEachValue) },
       { heading: "Variants", blocks: await variantBlocks(system, found, outline, forEachValue) },
       {
@@ -193,17 +177,18 @@ export async function systemReport(system: System, given: FigureOptions = {}): P
         ],
       },
       { heading: "The rules", blocks: rulesBlocks(system) },
-    ].map(({ heading, blocks }) => ({ heading, blocks: blocks.map(withoutSubtitle) })),
+    ].map(({ heading, blocks }) => ({ heading, blocks: blocks.map(forPage) })),
     footnote: `Numbers are exact unless their note says that they are simulated. Simulations roll ${grouped(souls)} ${terms.trials}${
       fewer.souls === souls ? "" : `, or ${grouped(fewer.souls)} for the long run and for each setting and variant`
     }, with seed ${story.seed}.`,
   };
 }
 
-/** The page's title already names the system. */
-function withoutSubtitle(block: Block): Block {
-  if (Array.isArray(block)) return block.map((figure) => ({ ...figure, subtitle: undefined }));
-  return typeof block === "object" && "series" in block ? { ...block, subtitle: undefined } : block;
+/** The page's title already names the system, and a figure that says nothing is left out. */
+function forPage(block: Block): Block {
+  if (Array.isArray(block)) return block.filter(saysSomething).map((figure) => ({ ...figure, subtitle: undefined }));
+  if (typeof block !== "object" || !("series" in block)) return block;
+  return saysSomething(block) ? { ...block, subtitle: undefined } : "";
 }
 
 /** Rules that hold for the lives reported may still fail later, which the page then says. */
@@ -232,44 +217,9 @@ function stateBlocks(found: Survey): Block[] {
   return [figuresOf(true), figuresOf(false), constants.join(" ")];
 }
 
-async function settingBlocks(system: System, found: Survey, { settings }: Outline, options: FigureOptions) {
-  const offered = settings.filter(({ offers }) => offers.length > 1);
-  const effects = await settingFigures(system, found, offered.slice(0, MOST.settings), options);
-  const figures = effects.filter((figure) => figure !== undefined);
-  const idle = offered.slice(0, MOST.settings).filter((_, index) => !effects[index]);
-  const rows = settings.slice(0, MOST.rows).map(({ name, label, value }) => [name, label === name ? "" : label, value]);
-  const table = withoutEmptyColumns({ head: ["Setting", "Meaning", "Value"], rows });
-  return [
-    figures.length > 0
-      ? "Each chart moves one setting over the values that the rules offer, and keeps the rest as they are."
-      : "",
-    figures.filter(({ kind }) => kind === "lines"),
-    figures.filter(({ kind }) => kind !== "lines"),
-    sayListed(sayIdle(found), idle),
-    beyond(offered, MOST.settings),
-    rows.length > 0 ? { caption: "The settings behind this page", table: { ...table, right: [] } } : "",
-  ];
-}
-
-async function variantBlocks(system: System, found: Survey, { variants }: Outline, options: FigureOptions) {
-  if (variants.length === 0) return [];
-  const shown = variants.slice(0, MOST.variants);
-  const changes = (settings: Record<string, string>) => Object.entries(settings).map((pair) => pair.join(" = "));
-  const rows = shown.map(({ name, label, settings, play }) => [
-    name,
-    label,
-    [...changes(settings), ...(play ? [`play ${play}`] : [])].join(", "),
-  ]);
-  return [
-    ...(await variantFigures(system, found, shown, options)),
-    { caption: "What each variant changes", table: { head: ["Variant", "Meaning", "Settings"], rows } },
-    beyond(variants, MOST.variants),
-  ];
-}
-
 function rulesBlocks({ rules: { sources } }: System): Block[] {
   return sources.flatMap((source, index) => [
-    index > 0 ? `That extends ${baseName(source.file)}.` : "",
+    index > 0 ? "That extends these rules:" : "",
     index < MOST.sources ? { source } : "",
   ]);
 }

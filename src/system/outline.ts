@@ -1,8 +1,11 @@
 import { textAt } from "../language/diagnostic.js";
 import { listOffers } from "../language/settings.js";
 import { decisionsOf, labelled, type Labelled, type Named, namedOf } from "../language/syntax.js";
+import { wordsOf } from "../language/wording.js";
 import { BUILT_IN } from "../language/words.js";
 import { slotNamed } from "../lower/symbols.js";
+import type { Worded } from "../text/words.js";
+import { assumptionsOf } from "./assumptions.js";
 import { lowerSystem, type System } from "./system.js";
 
 export interface Quantity extends Labelled {
@@ -33,9 +36,11 @@ export interface VariantOutline extends Labelled {
 }
 
 /** What a system declares. */
-export interface Outline {
+export interface Outline extends Worded {
   title: string;
   about: string[];
+  /** Those that hold under its variants and settings. */
+  assumptions: string[];
   settings: SettingOutline[];
   variants: VariantOutline[];
   fates: Labelled[];
@@ -76,6 +81,8 @@ export function outlineOf(system: System): Outline {
   return {
     title: rules.title,
     about: rules.about,
+    assumptions: assumptionsOf(system),
+    ...wordsOf(rules),
     settings: namedOf(rules, "setting").map((setting) => ({
       ...labelled(setting),
       value: textAt((symbols.settings.get(setting.name.key) ?? setting.value).place),

@@ -1,8 +1,10 @@
-import { type Diagnostic, Problems, refuse } from "../language/diagnostic.js";
-import { parseExpectation, parseWhole } from "../language/parse-question.js";
-import { type Claim, namedOf, type Question } from "../language/syntax.js";
 import type { Answer } from "../answer/answer.js";
+import { answersOf, type JobOptions } from "../answer/jobs.js";
 import { DEFAULTS, needWhole } from "../answer/options.js";
+import { type Diagnostic, Problems, refuse } from "../language/diagnostic.js";
+import { parseGoals } from "../language/parse-claim.js";
+import { parseWhole } from "../language/parse-question.js";
+import { namedOf, type Question } from "../language/syntax.js";
 import type { System } from "../system/system.js";
 import {
   axesOf,
@@ -16,8 +18,7 @@ import {
   type SettingsOf,
 } from "./axes.js";
 import { answerPoints, methodFor } from "./cells.js";
-import { allowedBy, judge } from "../answer/claims.js";
-import { answersOf, type JobOptions } from "../answer/jobs.js";
+import { compareMerit, type Merit, meritOf, printGoal, questionsOf } from "./goals.js";
 import { searchBestFirst } from "./search.js";
 
 export interface TuneOptions extends JobOptions {
@@ -31,7 +32,7 @@ export interface Candidate {
   settings: SettingsOf;
   /** Whether it meets every goal. A bare `is` asks for the nearest, and is always met. */
   met: boolean;
-  /** One for each goal. */
+  /** One for each goal, and then one for each question that a goal is compared with. */
   answers: Answer[];
 }
 
@@ -54,29 +55,10 @@ const POINTS = { solved: 2_000, rolled: 400 };
 /** Simulated points are screened with few souls, and only the best rolled in full. */
 const SCREENING_SOULS = 2 ** 15;
 const FINALISTS = 16;
-const SAME = 1e-9;
 
-interface Scored extends Candidate {
+interface Scored extends Candidate, Merit {
   point: Point;
-  /** How far the answers are from the goals that can fail, and from those that ask for the nearest. */
-  shortfall: number;
-  distance: number;
   change: number;
-}
-
-const isNearest = (claim: Claim): claim is Claim & { kind: "is" } => claim.kind === "is" && claim.within === undefined;
-
-/** Chances count in absolute terms, and other numbers relative to their goal. */
-function missOf(claim: Claim, answer: Answer): number {
-  if (judge(claim, answer) === "holds" && !isNearest(claim)) return 0;
-  const { value, low = -Infinity, high = Infinity } = answer;
-  const [least, most] = isNearest(claim) ? [claim.value, claim.value] : allowedBy(claim, answer);
-  const miss =
-    typeof value === "number"
-      ? Math.max(0, least - value, value - most)
-      : Math.max(0, least - low || 0, high - most || 0);
-  const goal = claim.kind === "between" ? claim.high : claim.value;
-  return Math.min(Number.MAX_SAFE_INTEGER, miss / (answer.statistic === "chance" ? 1 : Math.max(1, Math.abs(goal))));
 }
 
 const spelling = (text: string) => text.toLowerCase().replace(/\s+/g, "").replace(/\b1d/g, "d");
@@ -91,10 +73,7 @@ function changeOf({ values, today }: Axis, index: number): number {
   return 1 + (Number.isNaN(far) ? 0.5 : far / (1 + far));
 }
 
-const byMerit = (a: Scored, b: Scored) =>
-  Number(b.met) - Number(a.met) ||
-  [a.shortfall - b.shortfall, a.distance - b.distance, a.change - b.change].find((gap) => Math.abs(gap) > SAME) ||
-  0;
+const byMerit = (a: Scored, b: Scored) => compareMerit(a, b) || a.change - b.change;
 
 function movableSettings(system: System, questions: Question[]): string[] {
   const fixed = fixedSettings(system, questions);
@@ -110,9 +89,9 @@ export async function tune(
   options: TuneOptions = {},
 ): Promise<Tuning> {
   const problems = new Problems();
-  const goals = [texts].flat().map((text) => problems.attempt(() => parseWhole(text, "goal", parseExpectation))!);
+  const goals = [texts].flat().flatMap((text) => problems.attempt(() => parseWhole(text, "goal", parseGoals)) ?? []);
   problems.raise();
-  const questions = goals.map(({ question }) => question);
+  const questions = questionsOf(goals);
   const axes = axesOf(system, options.over ?? movableSettings(system, questions), questions);
   if (goals.length === 0) refuse("Tuning needs a goal.", undefined, 'For example, "chance(zombie) is 10%".');
   if (axes.length === 0)
@@ -136,16 +115,8 @@ export async function tune(
         return [];
       }
       const { answers } = result;
-      const missing = (nearest: boolean) =>
-        goals.reduce(
-          (sum, { claim }, goal) => sum + (isNearest(claim) === nearest ? missOf(claim, answers[goal]!) : 0),
-          0,
-        );
-      const met = goals.every(({ claim }, goal) =>
-        isNearest(claim) ? typeof answers[goal]!.value === "number" : judge(claim, answers[goal]!) === "holds",
-      );
       const change = axes.reduce((sum, axis, at) => sum + changeOf(axis, point[at]!), 0);
-      return [{ settings, met, answers, point, shortfall: missing(false), distance: missing(true), change }];
+      return [{ settings, answers, point, change, ...meritOf(goals, answers) }];
     });
   };
 
@@ -188,7 +159,7 @@ export async function tune(
   );
   const candidates = confirmed.map(({ settings, met, answers }) => ({ settings, met, answers }));
   return {
-    goals: goals.map(({ question, claim }) => `${question.text} is ${claim.text}`),
+    goals: goals.map(printGoal),
     axes,
     candidates,
     tried,

@@ -11,7 +11,7 @@ describe("compare", () => {
       fromText(`${HOUSE.replace("risk = 1", "risk = 2").replace("d4", "d8")}  mark seen`),
     ]);
     expect(moves.map(({ words }) => words)).toEqual([
-      "wait: mean 2.5 to 4.5",
+      "Wait: mean 2.5 to 4.5",
       "Still alive: 83.3% to 66.7%, 20% less often",
       "Rises as a zombie: 16.7% to 33.3%, twice as often",
     ]);
@@ -22,7 +22,7 @@ describe("compare", () => {
     const rules = (made, dies) =>
       fromText(`fate dead\nrebirth:\n  if d6 <= ${made}: record r = d6\n  if d6 <= ${dies}: end dead`);
     expect((await compare([rules(3, 2), rules(0, 4)]))[0].moves[0].words).toBe(
-      "r: the share of souls counted goes from 50% to 0%",
+      "R: the share of souls counted goes from 50% to 0%",
     );
   });
 

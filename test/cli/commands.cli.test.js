@@ -148,3 +148,14 @@ test("a library user's process exits when its work is done", () => {
     }),
   ).toMatchObject({ status: 0, stdout: "4000000\n" });
 });
+
+test.each([
+  [["4d6kh3"], "`bardo dice 4d6kh3`"],
+  [["2d6", "+", "3", "--json"], "`bardo dice '2d6 + 3'`"],
+  [["output", "[highest", "3", "of", "4d6]"], "`bardo dice 4d6kh3`"],
+  [["dice", 'output [lowest 1 of 2d20] named "bad" output [count {5..6} in 4d6]'], "`bardo dice 2d20kl1 '4d6cs>=5'`"],
+  [["odds", "anydice.rules"], "`bardo dice 'pool(3d6)[2]'`"],
+])("%j gets a hint that shows what to type", (args, hint) => {
+  const { status, stderr } = bardo(args, { cwd: folder({ "anydice.rules": "output 2@3d6\n" }) });
+  expect([status, stderr]).toEqual([2, expect.stringContaining(hint)]);
+});

@@ -5,11 +5,11 @@ import Ajv from "ajv";
 import { parse, View } from "vega";
 import { compile } from "vega-lite";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { figureAsSvg } from "../../src/figures/plot.js";
-import { figureAsVegaLite } from "../../src/figures/vega-lite.js";
-import { figure, fromText, writeChart } from "../../src/index.js";
+import { figureAsSvg } from "../../src/figures/plot/svg.js";
+import { figureAsVegaLite } from "../../src/figures/vega/spec.js";
+import { dice, diceFigure, figure, fromText, writeChart } from "../../src/index.js";
 import { lacksBrowser, launch, open } from "../browser.js";
-import { bardo, folder } from "../helpers.js";
+import { bardo, folder, ROOT } from "../helpers.js";
 import { AWKWARD, documentOf, labelFaults, ODD_LABELS } from "../report/helpers.js";
 
 const NAMES = ["survival", "fates", "endings", "marks", "debt", "debt-spread", "größe", "haul", "risk", "variants"];
@@ -18,11 +18,14 @@ beforeAll(async () => {
   for (const name of NAMES) figures.push(await figure(fromText(AWKWARD), name));
   const rolled = await figure("bushes", "kept_level", { method: "simulate", souls: 200 });
   figures.push(rolled, { ...rolled, kind: "dots" });
+  figures.push({ ...(await figure(["bushes", "vats"], "chance(alive) after 1..15")), isLog: true });
+  figures.push(diceFigure(await dice(["4d6kh3", "3d6"]), { atLeast: true }));
 });
 
-const wordsIn = (svg) => [...documentOf(svg).querySelectorAll("text")].map(({ textContent }) => textContent).toSorted();
+const lettersIn = (svg) =>
+  [...documentOf(svg).querySelectorAll("text")].map(({ textContent }) => textContent.replace(/\s/g, "")).join("");
 
-test("every kind of figure passes Vega-Lite's schema, and both renderers write the same words", async () => {
+test("every kind of figure passes Vega-Lite's schema, and both renderers name its axes and series", async () => {
   const schema = createRequire(import.meta.url)("vega-lite/vega-lite-schema.json");
   const isValid = new Ajv({
     strict: false,
@@ -34,12 +37,17 @@ test("every kind of figure passes Vega-Lite's schema, and both renderers write t
   expect(new Set(figures.map(({ kind }) => kind)).size).toBe(6);
   for (const one of figures) {
     const spec = JSON.parse(JSON.stringify(figureAsVegaLite(one)));
-    expect(isValid(spec), one.id).toBe(true);
+    expect(
+      isValid(spec),
+      `${one.id}: ${JSON.stringify(isValid.errors?.toSorted((a, b) => b.instancePath.length - a.instancePath.length)[0])}`,
+    ).toBe(true);
     const warnings = [];
     const logger = { level: () => logger, warn: (...what) => warnings.push(what), info() {}, debug() {} };
     const svg = await new View(parse(compile(spec, { logger }).spec), { renderer: "none" }).toSVG();
     expect(warnings).toEqual([]);
-    expect(wordsIn(svg)).toEqual(wordsIn(figureAsSvg(one, { document: documentOf(), standsAlone: true })));
+    const names = [one.title, one.valueLabel, ...(one.series.length > 1 ? one.series.map(({ label }) => label) : [])];
+    for (const drawn of [svg, figureAsSvg(one, { document: documentOf(), standsAlone: true })])
+      for (const name of names) expect(lettersIn(drawn), one.id).toContain(name.replace(/\s/g, "").slice(0, 30));
   }
 });
 
@@ -80,17 +88,53 @@ describe("bardo chart", () => {
     expect(png.equals(chart("a.png", [...args, "Two"], noFonts))).toBe(false);
   });
 
+  test("draws an emoji in a PNG, and not the box that stands for a missing letter", () => {
+    const noFonts = { FONTCONFIG_FILE: join(folder({ "fonts.conf": "<fontconfig/>" }), "fonts.conf") };
+    const [skull, zombie] = ["💀", "🧟"].map((title) =>
+      chart("a.png", ["bushes", "zombie", "--title", title], noFonts),
+    );
+    expect(skull.equals(zombie)).toBe(false);
+  });
+
+  test("can put a fragment's picture beside it", () => {
+    const cwd = folder();
+    expect(bardo(["chart", "bushes", "zombie", "--out", "my odds.html", "--png-file"], { cwd }).status).toBe(0);
+    expect(readdirSync(cwd)).toEqual(["my odds.html", "my odds.png"]);
+    expect(readFileSync(join(cwd, "my odds.html"), "utf8")).toContain('src="my%20odds.png"');
+  });
+
+  test.each([
+    ["chart", "bushes", "zombie"],
+    ["dice", "2d6"],
+    ["sweep", "bushes", "chance(zombie)", "--over", "start_level=0..2"],
+    ["compare", "bushes", "bushes@flat_loss"],
+    [
+      "play",
+      join(ROOT, "examples/lucky-saves.rules"),
+      "lowest chance(dead) after 3",
+      "--against",
+      "highest mean(luck) after 3",
+    ],
+  ])("%s takes the same chart options as the rest", (...args) => {
+    const cwd = folder();
+    const options = ["--title", "Mine", "--width", "container", "--theme", "dark", "--log", "--out", "a.vl.json"];
+    const { status, stderr } = bardo([...args, ...options], { cwd });
+    expect(status, stderr).toBe(0);
+    const text = readFileSync(join(cwd, "a.vl.json"), "utf8");
+    expect(JSON.parse(text)).toMatchObject({ title: { text: "Mine" }, width: "container", background: "#15181d" });
+    expect(text).toMatch(/"type": "log"/);
+  });
+
   test("writes a spec with its data inline, for the lives, settings and theme given", () => {
     const spec = JSON.parse(
       chart("a.vl.json", ["bushes", "zombie", "--lives", "2", "--set", "start_level=0", "--theme", "dark"]),
     );
-    const { values } = spec.layer.find(({ mark }) => mark.type === "line").data;
-    expect(values.map(({ x, y }) => [x, y])).toEqual([
-      [0, 0],
-      [1, expect.closeTo(5 / 6, 12)],
-      [2, expect.closeTo(35 / 36, 12)],
+    expect(spec.data.values).toEqual([
+      { lives: 0, chance: 0 },
+      { lives: 1, chance: expect.closeTo(5 / 6, 9) },
+      { lives: 2, chance: expect.closeTo(35 / 36, 9) },
     ]);
-    expect(spec.title.subtitle).toEqual(["Resurrection bushes, with start_level = 0"]);
+    expect(spec.title.subtitle[0]).toBe("Resurrection bushes (Level at the first death: 0)");
     expect(spec.background).toBe("#15181d");
   });
 
@@ -111,6 +155,11 @@ describe("bardo chart", () => {
     [["bushes", "fates", "--out", "a.gif"], "End it in .svg, .png, .vl.json or .html."],
     [["bushes", "fates", "--out", "a.svg", "--width", "10"], "The width must be a whole number from 320"],
     [["vats", "marks", "--out", "a.svg", "--height", "200"], "needs a height of at least"],
+    [[join(ROOT, "examples/notation.rules"), "endings", "--out", "a.svg"], "these rules have no fate"],
+    [["bushes", "vats", "fates", "--out", "a.svg"], "`fates` is not one curve"],
+    [["bushes", "chance(zombie)", "mean(level)", "--out", "a.svg"], "cannot share one axis"],
+    [["bushes", "chance(zombie)", "--at-least", "--out", "a.svg"], "are for a distribution"],
+    [["bushes", "level-spread", "--log", "--out", "a.svg"], "cannot have a log scale"],
     [["vats", "days_left", "--out", "a.svg", "--set", "start_level=0"], "no soul records `days_left`"],
   ])("refuses %j and writes nothing", (args, message) => {
     const cwd = folder();

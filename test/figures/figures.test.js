@@ -4,7 +4,7 @@ import { altText } from "../../src/figures/alt-text.js";
 import { withPinned } from "../../src/figures/figure.js";
 import { textWidth, wrap } from "../../src/figures/layout/text.js";
 import { figureData, figureTable } from "../../src/figures/numbers.js";
-import { figureAsSvg } from "../../src/figures/plot.js";
+import { figureAsSvg } from "../../src/figures/plot/svg.js";
 import { mainFigures } from "../../src/figures/system/main.js";
 import { figure, fromText, load } from "../../src/index.js";
 import { ROOT } from "../helpers.js";
@@ -109,7 +109,7 @@ describe("a system's figures", () => {
       metafile: true,
     });
     const inputs = Object.keys(metafile.inputs);
-    expect(inputs).toContain("src/figures/plot.ts");
+    expect(inputs).toContain("src/figures/plot/svg.ts");
     expect(inputs.filter((path) => /vega|linkedom|src\/node/.test(path))).toEqual([]);
   });
 });
@@ -158,7 +158,7 @@ describe("a figure", () => {
         ),
       );
     const [zero, whole] = [tick("0%"), tick("100%")];
-    const ends = [...svg.querySelectorAll('[fill="var(--series0)"] rect')].map(
+    const ends = [...svg.querySelectorAll('rect[fill="var(--series0)"]')].map(
       (bar) => Number(bar.getAttribute("x")) + Number(bar.getAttribute("width")),
     );
     expect(ends.map((end) => (end - zero) / (whole - zero))).toEqual([expect.closeTo(0.25, 3), expect.closeTo(0.5, 3)]);

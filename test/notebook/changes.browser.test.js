@@ -35,6 +35,6 @@ describe.skipIf(lacksBrowser("the notebook's tests of changes"))("the notebook",
   test("names no one life in the title of a chart of many", async () => {
     const cells = [{ id: 1, kind: "question", question: "chance(lost) after 1 with kind", byLife: true }];
     const reader = await visit(await notebookFile(RISK, { cells }));
-    await eventually(titlesOn(reader)).toEqual(["chance(lost) with kind, life by life"]);
+    await eventually(titlesOn(reader)).toEqual(["Lost, life by life"]);
   });
 });

@@ -12,7 +12,7 @@ const marks = Array.from({ length: 30 }, (_, index) => {
 
 /** Thirty marks, long and odd labels, a state that never changes and a one-in-a-million fate. */
 export const AWKWARD = `system ${quoted(`${ODD_LABELS[0]} ${ODD_LABELS[2]}`)}
-about ${quoted(`We assume that ${ODD_LABELS[3]} is harmless.`)}
+assume ${quoted(`${ODD_LABELS[3]} is harmless.`)}
 param risk = 1 in 1..6 ${quoted(ODD_LABELS[1])}
 param purse = d6 in d4, d6, 10d10 x 1000 ${quoted(LONG)}
 variant rash ${quoted(ODD_LABELS[0])}:

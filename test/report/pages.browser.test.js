@@ -31,8 +31,9 @@ describe("npm start", () => {
     const [, count] = /Simulated ([\d,]+) rebirths/.exec(said);
     expect(Number(count.replaceAll(",", ""))).toBeGreaterThan(100e6);
     const index = read("start/index");
-    expect(index.querySelector(".facts").textContent).toContain(count);
-    const links = [...index.querySelectorAll("main a")].map((link) => link.getAttribute("href"));
+    expect(index.querySelector("footer").textContent).toContain(count);
+    expect([...index.querySelectorAll("figure")].map(({ id }) => id)).toEqual(["cliff", "long-run", "how-many"]);
+    const links = [...index.querySelectorAll(".links a")].map((link) => link.getAttribute("href"));
     expect(new Set([...links, "index.html", "notebook.html"])).toEqual(new Set(readdirSync(join(site, "start"))));
   });
 
@@ -183,8 +184,34 @@ describe.skipIf(lacksBrowser("the tests that open reports in a browser"))("in Ch
     expect(await paper(page)).toBe(white);
     await page.getByRole("button").click();
     expect(await paper(page)).toBe(dark);
+    await page.getByRole("button").click();
+    await page.unrouteAll();
+    await page.getByRole("link", { name: "Zombie rates" }).click();
+    await page.getByRole("heading", { name: "Zombie rates" }).waitFor();
+    expect(await paper(page)).toBe(white);
+    await page.getByRole("button").click();
     await page.emulateMedia({ media: "print" });
     expect(await paper(page)).toBe(white);
+  });
+
+  test.each(["start/vats", "start/survival", "others/awkward"])(
+    "%s loses no column of an opened table in print",
+    async (name) => {
+      // The width of A4 within the margins.
+      const { page } = await visit(name, { viewport: { width: 672, height: 900 } });
+      await unfold(page);
+      await page.emulateMedia({ media: "print" });
+      const edges = await page
+        .locator("table")
+        .evaluateAll((all) => all.map((table) => table.getBoundingClientRect().right));
+      expect(Math.max(...edges)).toBeLessThanOrEqual(672);
+    },
+  );
+
+  test("a table of sentences keeps whole lines on a phone", async () => {
+    const { page } = await visit("start/readings", { viewport: VIEWS.phone });
+    const widths = await page.locator(".listing td").evaluateAll((all) => all.map((cell) => cell.clientWidth));
+    expect(Math.min(...widths)).toBeGreaterThan(300);
   });
 
   test("a page reads without scripts, and its CSV downloads", async () => {

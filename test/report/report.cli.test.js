@@ -5,6 +5,7 @@ import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { BardoError, fromText, report, writeSite } from "../../src/index.js";
+import { decodeLink } from "../../src/notebook/link.js";
 import { pageAsHtml } from "../../src/report/html.js";
 import { bardo, folder, MAIN, ROOT } from "../helpers.js";
 import { randomRules } from "../random/rules.js";
@@ -27,8 +28,8 @@ describe("a report", () => {
     expect(textsOf(page, ".facts li")).toEqual([
       "50% of souls are still alive after the first life (1 in 2).",
       "12.5% of souls are still alive after 3 lives (1 in 8).",
-      "100% of souls come to the fate “Gone” in the long run.",
-      "2 is the mean number of lives that a soul rolls, its last included.",
+      "100% of souls end with “Gone”, sooner or later.",
+      "2 lives is how long a soul lasts on average, counting the last.",
     ]);
     expect(page.querySelector("footer").textContent).toContain("5,000 souls");
     expect(csvIn(page, "survival").map((row) => row[1])).toEqual(["Still alive", 1, 1 / 2, 1 / 4, 1 / 8]);
@@ -43,14 +44,14 @@ state gold = 0\nfate gone\nrebirth:\n  gold += pay\n  if d(faces) == 1: end gone
     expect(csvIn(page, "faces").slice(1)).toEqual([1, 2, 3, 4, 5].map((n) => [n, expect.closeTo(1 - 1 / n, 11)]));
     expect(page.querySelector("#faces .note").textContent).toContain("the rules fail there: 0.");
     expect(csvIn(page, "pay")).toEqual([
-      ["pay", "Gold"],
+      ["Pay", "Gold"],
       [1, 1],
       ["d4", 2.5],
     ]);
-    expect(textsOf(page, "p")).toContain("Not seen to move any chance or mean in 1 life: “idle”.");
+    expect(textsOf(page, "p")).toContain("Not seen to move any chance or mean in 1 life: “Idle”.");
     expect(csvIn(page, "variants").slice(1)).toEqual([
       ["The rules as given", 0.5],
-      ["Big (big)", 0.25],
+      ["Big", 0.25],
     ]);
   });
 
@@ -63,7 +64,7 @@ state gold = 0\nfate gone\nrebirth:\n  gold += pay\n  if d(faces) == 1: end gone
     const page = await pageOf(AWKWARD);
     expect(page.querySelectorAll("script")).toHaveLength(1);
     expect(page.querySelector("h1").textContent).toBe("<script>alert(1)</script> Größe & Co");
-    expect(page.querySelector(".flag").textContent).toContain(ODD_LABELS[3]);
+    expect(page.querySelector(".flag:not(.plain)").textContent).toContain(ODD_LABELS[3]);
     expect(page.querySelector("pre").textContent).toBe(AWKWARD);
     expect(page.body.textContent).toContain("“Never changes” stays 3 for every living soul");
     expect(csvIn(page, "fates")[1][2]).toBe(1e-6);
@@ -138,6 +139,13 @@ describe("bardo report", () => {
     expect(readdirSync(site)).toEqual(["index.html", "notebook-2.html", "notebook-3.html"]);
     for (const html of Object.values(contents(site))) expect(html).toMatch(/<a href="notebook\.html(#v1\.[\w-]+)?">/);
     expect(contents(site)["notebook-2.html"]).toContain('<a href="notebook.html#v1.');
+  });
+
+  test("links to the notebook with the souls and the method that it was given", async () => {
+    const site = folder();
+    await writeSite(site, [await report(fromText(COIN), { souls: 3000, method: "simulate" })]);
+    const link = documentOf(contents(site)["index.html"]).querySelector("nav a").getAttribute("href");
+    expect(await decodeLink(link)).toMatchObject({ souls: 3000, method: "simulate" });
   });
 
   test("--watch follows a file and its base, and keeps the last good page", async () => {

@@ -1,22 +1,21 @@
 import type { Command } from "commander";
-import { compare } from "../../index.js";
-import { drawerFor } from "../draw.js";
+import { compare, comparisonFigure } from "../../index.js";
+import { drawerFor, type Drawing, withChartOptions } from "../draw.js";
 import { ASKING, type Common, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
 import { print } from "../print.js";
 import { withProgress } from "../progress.js";
 
 export function addCompare(program: Command): void {
-  withOptions(
+  const command = withOptions(
     program.command("compare").addOption(livesOption("compare after this many lives (default 1)")),
     ...ASKING,
-    "force",
     ...PRINTING,
-  )
+  );
+  withChartOptions(command, "also draw it")
     .description("what moved between systems or variants, biggest first")
     .argument("<system...>", `the first is the one compared with: ${SYSTEM_HELP}`)
-    .option("--out <chart>", "also draw it, as .svg, .png, .vl.json or .html")
     .addHelpText("after", example("bardo compare bushes bushes@flat_loss --lives 3"))
-    .action(async (names: string[], options: Common & { out?: string }) => {
+    .action(async (names: string[], options: Common & Drawing) => {
       const { comparisonAsText } = await import("../../output/moves.js");
       const draw = await drawerFor(options);
       const comparisons = await withProgress(options, (all) => compare(names, all));
@@ -44,6 +43,6 @@ export function addCompare(program: Command): void {
         { json: comparisons, text: () => comparisons.map(comparisonAsText).join("\n\n"), table, data },
         options,
       );
-      await draw(({ comparisonFigure }) => comparisonFigure(comparisons));
+      await draw(() => comparisonFigure(comparisons));
     });
 }

@@ -3,17 +3,17 @@ import type { Answer } from "../../answer/answer.js";
 import { odds } from "../../index.js";
 import { load } from "../../node/load.js";
 import { answersData, answersTable } from "../../output/answers.js";
-import { glanceAsText } from "../../output/glance.js";
-import { ALIVE } from "../../output/subjects.js";
+import { sayHorizon } from "../../output/describe.js";
+import { glanceAsText, labelOf } from "../../output/glance.js";
 import { printable } from "../../text/escape.js";
-import { sayLives, termsOf } from "../../text/words.js";
-import { ASKING, type Common, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
+import { termsOf } from "../../text/words.js";
+import { ASKING, example, horizonOption, PRINTING, SYSTEM_HELP, type WithHorizon, withOptions } from "../options.js";
 import { print } from "../print.js";
 import { withProgress } from "../progress.js";
 
 export function addOdds(program: Command): void {
   withOptions(
-    program.command("odds").addOption(livesOption("look after this many lives (default 1)")),
+    program.command("odds").addOption(horizonOption("look after this many lives, or `ever` (default 1)")),
     ...ASKING,
     "fractions",
     ...PRINTING,
@@ -21,14 +21,20 @@ export function addOdds(program: Command): void {
     .description("every fate, mark, state and record at a glance")
     .argument("<system>", SYSTEM_HELP)
     .addHelpText("after", example("bardo odds vats@softball --lives 3 --set start_level=9"))
-    .action(async (name: string, options: Common) => {
+    .action(async (name: string, options: WithHorizon) => {
       const system = load(name);
       const answers = await withProgress(options, (all) => odds(system, all));
       const text = () =>
-        `${printable(system.rules.title)}, after ${sayLives(options.lives ?? 1, termsOf(system.rules))}\n${glanceAsText(answers)}`;
+        `${printable(system.rules.title)}, ${sayHorizon(options.lives ?? 1, termsOf(system.rules))}\n${glanceAsText(answers)}`;
       const heading = (answer: Answer) =>
-        (answer.label ?? ALIVE) +
-        (answer.kind === "mark" ? ", at least once" : answer.statistic === "mean" ? ", mean" : "");
+        labelOf(answer) +
+        (answer.kind === "mark"
+          ? ", at least once"
+          : answer.statistic === "mean"
+            ? answer.kind === "record" && answer.after === "ever"
+              ? ", mean total"
+              : ", mean"
+            : "");
       await print(
         { json: answers, text, table: () => answersTable(answers, heading), data: () => answersData(answers) },
         options,

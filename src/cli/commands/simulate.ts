@@ -6,6 +6,7 @@ import { tableAsText } from "../../output/table.js";
 import { tallyData, tallyNote, tallyTable } from "../../output/tally.js";
 import { printable } from "../../text/escape.js";
 import { grouped } from "../../text/numbers.js";
+import { termsOf } from "../../text/words.js";
 import { type Common, DICE, example, livesOption, PRINTING, SYSTEM_HELP, withOptions } from "../options.js";
 import { print } from "../print.js";
 import { withProgress } from "../progress.js";
@@ -18,7 +19,9 @@ export function addSimulate(program: Command): void {
     .action(async (name: string, options: Common) => {
       const system = load(name);
       const tally = await withProgress(options, (all) => simulate(system, all));
-      const [rolled, steps] = tally.seats ? [`parties of ${tally.seats}`, "adventures"] : ["souls", "rebirths"];
+      const { trials, lives, isParty } = termsOf(system.rules);
+      const rolled = isParty ? `${trials} of ${tally.seats}` : trials;
+      const steps = isParty || system.rules.words.life ? lives : "rebirths";
       const text = () =>
         [
           `${printable(system.rules.title)}: ${grouped(tally.souls)} ${rolled}, seed ${tally.seed}${printable(sayPlay(tally))}, ${grouped(tally.rebirths)} ${steps} in ${tally.seconds.toFixed(2)} s`,

@@ -23,7 +23,10 @@ export function addTune(program: Command): void {
   withOptions(program.command("tune").option(...OVER, collect), ...ASKING, ...PRINTING)
     .description("find the settings that come closest to your goals")
     .argument("<system>", SYSTEM_HELP)
-    .argument("<goal...>", '"QUESTION is CLAIM"; a bare `is` asks for the nearest')
+    .argument(
+      "<goal...>",
+      '"QUESTION is CLAIM", "QUESTION is lowest" or "QUESTION is highest"; a bare `is` asks for the nearest',
+    )
     .option("--top <n>", "candidates to list (default 5)", parseCount)
     .addHelpText("after", example('bardo tune nephilim "chance(spent) after 8 is 10%" --over start_ka --over ka_loss'))
     .action(async (name: string, goals: string[], options: Common & { over?: string[]; top?: number }) => {

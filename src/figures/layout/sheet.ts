@@ -1,99 +1,100 @@
-import type { Color } from "../palette.js";
-import type { Frame, Layer, Row } from "./scene.js";
-import { LINE, textWidth, wrap } from "./text.js";
+import { escapeHtml } from "../../text/escape.js";
+import { altText } from "../alt-text.js";
+import { captionOf } from "../drawable.js";
+import type { Figure } from "../figure.js";
+import type { Color, Paint } from "../palette.js";
+import { FONT_SIZE, LINE, TITLE, widest, wrap } from "./text.js";
 
-export interface Key extends Pick<Layer, "opacity" | "isDashed" | "isHollow"> {
+// What goes around a chart in one SVG. Plot sets titles and legends in HTML, and Vega-Lite has no place for a note.
+
+export interface Key {
   label: string;
-  mark: "rule" | "rect" | "dot";
+  mark: "line" | "square" | "dot";
   color: Color;
+  opacity?: number;
+  isDashed?: boolean;
+  isHollow?: boolean;
 }
 
-const LEAST_PLOT = 90;
-const SWATCH = 16;
+/** Some SVG elements, and how far down they reach. */
+export interface Panel {
+  markup: string;
+  height: number;
+}
 
-/** A scene in the making, filled from the top down. */
-export class Sheet {
-  readonly layers: Layer[] = [];
-  private readonly texts = new Map<string, Layer>();
+export const EDGE = 16;
+const SWATCH = 22;
+const FONT = "system-ui, 'DejaVu Sans', sans-serif";
 
-  constructor(
-    readonly left: number,
-    readonly right: number,
-    /** How far down it is filled. */
-    public cursor: number,
-    /** How far down the chart should reach, if a height was asked for. */
-    readonly floor: number | undefined,
-  ) {}
+function textAt(lines: string[], x: number, y: number, look: string, lineHeight = LINE): string {
+  const each = lines.map(
+    (line, index) => `<text x="${x}" y="${y + (index + 0.78) * lineHeight}">${escapeHtml(line)}</text>`,
+  );
+  return lines.length > 0 ? `<g text-anchor="start" ${look}>${each.join("")}</g>` : "";
+}
 
-  get width(): number {
-    return this.right - this.left;
-  }
+export function paragraph(text: string, width: number, paint: Paint, most?: number): Panel {
+  const lines = wrap(text, width, most);
+  return { markup: textAt(lines, 0, 0, `fill="${paint("muted")}"`), height: lines.length * LINE };
+}
 
-  get isNarrow(): boolean {
-    return this.width < 500;
-  }
+export const gap = (height: number): Panel => ({ markup: "", height });
 
-  /** The shapes, with the text over them and the hover targets over that. */
-  finish(): Layer[] {
-    const shapes = this.layers.filter(({ rows }) => rows.length > 0);
-    const isTarget = ({ color }: Layer) => color === "none";
-    return [...shapes.filter((layer) => !isTarget(layer)), ...this.texts.values(), ...shapes.filter(isTarget)];
-  }
+export function stacked(panels: Panel[]): Panel {
+  let height = 0;
+  const moved = panels.map((panel) => {
+    const top = (height += panel.height) - panel.height;
+    return panel.markup && top > 0 ? `<g transform="translate(0,${top})">${panel.markup}</g>` : panel.markup;
+  });
+  return { markup: moved.join(""), height };
+}
 
-  draw(layer: Layer): void {
-    this.layers.push(layer);
-  }
+function swatchAt({ mark, color, opacity = 1, isDashed, isHollow }: Key, x: number, y: number, paint: Paint): string {
+  const fill = `fill="${paint(isHollow ? "paper" : color)}" opacity="${opacity}"`;
+  if (mark === "square") return `<rect x="${x + 4}" y="${y - 6}" width="12" height="12" ${fill}/>`;
+  if (mark === "dot")
+    return `<circle cx="${x + 11}" cy="${y}" r="3.5" ${fill} stroke="${paint(color)}" stroke-width="1.5"/>`;
+  return `<path d="M${x},${y}h16" stroke="${paint(color)}" stroke-width="2.5"${isDashed ? ' stroke-dasharray="4 3"' : ""}/>`;
+}
 
-  write(lines: string[], x: number, y: number, color: Color = "ink", anchor: Layer["anchor"] = "start"): void {
-    if (lines.length === 0) return;
-    const key = `${color} ${anchor}`;
-    if (!this.texts.has(key)) this.texts.set(key, { mark: "text", color, anchor, inPixels: true, rows: [] });
-    this.texts.get(key)!.rows.push({ x, y, lines });
-  }
+/** The keys flow like words. */
+export function legend(keys: Key[], width: number, paint: Paint): Panel {
+  let [x, y, tallest] = [0, 0, 0];
+  const each = keys.map((key) => {
+    const lines = wrap(key.label, width - SWATCH, 3);
+    if (x > 0 && x + SWATCH + widest(lines) > width) [x, y, tallest] = [0, y + tallest, 0];
+    const markup = swatchAt(key, x, y + 7, paint) + textAt(lines, x + SWATCH, y, `fill="${paint("ink")}"`);
+    x += SWATCH + widest(lines) + 12;
+    tallest = Math.max(tallest, lines.length * LINE + 4);
+    return markup;
+  });
+  return { markup: each.join(""), height: keys.length > 0 ? y + tallest + 4 : 0 };
+}
 
-  paragraph(text: string, most = 3): void {
-    const lines = wrap(text, this.width, most);
-    this.write(lines, this.left, this.cursor, "muted");
-    this.cursor += lines.length * LINE;
-  }
+function svgOf(figure: Figure, { markup, height }: Panel, width: number, attributes: string): string {
+  const size = `width="${width}" height="${Math.round(height)}" viewBox="0 0 ${width} ${Math.round(height)}"`;
+  return `<svg ${size} role="img" aria-label="${escapeHtml(altText(figure))}" font-size="${FONT_SIZE}" ${attributes}>${markup}</svg>`;
+}
 
-  legend(keys: Key[]): void {
-    let [x, tallest] = [this.left, 0];
-    for (const { label, ...look } of keys) {
-      const lines = wrap(label, this.width - SWATCH - 6, 3);
-      const width = SWATCH + 6 + Math.max(0, ...lines.map((line) => textWidth(line)));
-      if (x > this.left && x + width > this.right) [x, this.cursor, tallest] = [this.left, this.cursor + tallest, 0];
-      const y = this.cursor + 7;
-      const swatches: Record<Key["mark"], Row> = {
-        rule: { x, x2: x + SWATCH, y, y2: y },
-        rect: { x: x + 4, x2: x + SWATCH, y: y - 6, y2: y + 6 },
-        dot: { x: x + SWATCH - 5, y },
-      };
-      this.draw({ ...look, inPixels: true, size: look.mark === "dot" ? 3.5 : 2.5, rows: [swatches[look.mark]] });
-      this.write(lines, x + SWATCH + 6, this.cursor);
-      x += width + 12;
-      tallest = Math.max(tallest, lines.length * LINE + 4);
-    }
-    if (keys.length > 0) this.cursor += tallest + 4;
-  }
+/** A chart for a page that has its title and its note. */
+export const bareSvg = (figure: Figure, chart: Panel, width: number): string =>
+  svgOf(figure, chart, width, 'class="chart"');
 
-  /** The plot's height, with `below` pixels kept for its axis. */
-  room(natural: number, below: number, least = LEAST_PLOT): number {
-    return Math.max(least, this.floor === undefined ? natural : this.floor - this.cursor - below);
-  }
+/** The chart under its title and over its note. It is `2 * EDGE` narrower than the picture. */
+export function framed(figure: Figure, chart: Panel, width: number, paint: Paint): Panel {
+  const inner = width - 2 * EDGE;
+  const lines = wrap(figure.title, inner, 4, TITLE.size * TITLE.bold);
+  const look = `fill="${paint("ink")}" font-size="${TITLE.size}" font-weight="bold"`;
+  const title = { markup: textAt(lines, 0, 0, look, TITLE.line), height: lines.length * TITLE.line };
+  const [subtitle, note] = [
+    paragraph(figure.subtitle ?? "", inner, paint, 4),
+    paragraph(captionOf(figure), inner, paint),
+  ];
+  return stacked([gap(EDGE), title, subtitle, gap(12), chart, gap(10), note, gap(EDGE)]);
+}
 
-  axisHeight(ticks: Frame["x"]["ticks"], label: string): number {
-    const rows = Math.max(1, ...ticks.map(({ lines }) => lines.length));
-    return 12 + (rows + wrap(label, this.width, 3).length) * LINE;
-  }
-
-  /** Moves on past the plot and its ticks, and names the axis. */
-  closeFrame(frame: Frame, label: string): Frame {
-    const lines = wrap(label, this.width, 3);
-    const half = Math.max(0, ...lines.map((line) => textWidth(line))) / 2;
-    const middle = Math.min(Math.max((frame.left + frame.right) / 2, this.left + half), this.right - half);
-    this.cursor = frame.bottom + this.axisHeight(frame.x.ticks, label);
-    this.write(lines, middle, this.cursor - lines.length * LINE, "muted", "middle");
-    return frame;
-  }
+/** A picture that stands alone, from what `framed` gives. */
+export function wholeSvg(figure: Figure, { markup, height }: Panel, width: number, paint: Paint): string {
+  const whole = `<rect width="100%" height="100%" fill="${paint("paper")}"/><g transform="translate(${EDGE},0)">${markup}</g>`;
+  return svgOf(figure, { markup: whole, height }, width, `xmlns="http://www.w3.org/2000/svg" font-family="${FONT}"`);
 }

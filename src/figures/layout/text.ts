@@ -3,7 +3,10 @@
 
 export const FONT_SIZE = 12;
 export const LINE = 15;
-export const TITLE = { size: 17, line: 22 };
+/** Bold type is about `bold` times as wide. */
+export const TITLE = { size: 17, line: 22, bold: 1.14 };
+/** Below this width, a chart is laid out for a phone. */
+export const NARROW = 500;
 
 const EMS: [RegExp, number][] = [
   [/[\p{M}\p{Cf}]/u, 0],
@@ -43,6 +46,7 @@ function fitting(text: string, width: number, size: number): string {
 export function wrap(text: string, width: number, most = Infinity, size = FONT_SIZE): string[] {
   const lines: string[] = [];
   let rest = text.replace(/[\s\p{Cc}\p{Cs}\ufffe\uffff]+/gu, " ").trim();
+  if (width === Infinity) return rest ? [rest] : [];
   while (rest) {
     const start = fitting(rest, width, size);
     if (start === rest) return [...lines, rest];

@@ -1,8 +1,11 @@
 import { type Answer, TIE } from "../../answer/answer.js";
 import { chanceHigh, chanceLow } from "../../answer/simulated/intervals.js";
+import { namedValues } from "../../output/answers.js";
+import { plainName } from "../../output/describe.js";
 import { upTo } from "../../text/lists.js";
 import type { Point } from "../figure.js";
-import { roundStep, sayX } from "../layout/axes.js";
+import { sayX } from "../numbers.js";
+import { roundStep } from "../scales.js";
 
 /** A run of values, or one choice. */
 export interface Bin {
@@ -12,6 +15,7 @@ export interface Bin {
 
 /** Tails with less than this in them are lumped together, if there are too many values to show each. */
 const TAIL = 1e-3;
+const MOST_EVEN_BINS = 24;
 
 /** The least value of a distribution whose cumulative chance reaches `share`. */
 export function quantileOf({ distribution = [] }: Answer, share: number): number {
@@ -19,12 +23,29 @@ export function quantileOf({ distribution = [] }: Answer, share: number): number
   return Number((distribution.find(({ chance }) => (sum += chance) >= share - TIE) ?? distribution.at(-1))?.value);
 }
 
+export const binOf = (own: Point["x"]): Bin => ({
+  x: typeof own === "string" ? plainName(own) : own,
+  holds: (value) => value === own,
+});
+
+/** For values that are not whole: each bin runs up to the next. */
+function evenBins(numbers: number[], most: number): Bin[] {
+  const size = roundStep((numbers.at(-1)! - numbers[0]!) / Math.min(most, MOST_EVEN_BINS));
+  const indexOf = (value: number | string) => Math.floor(Number(value) / size + 1e-9);
+  const first = indexOf(numbers[0]!);
+  return upTo(indexOf(numbers.at(-1)!) - first + 1).map((step) => ({
+    x: `${sayX((first + step) * size)} to <${sayX((first + step + 1) * size)}`,
+    holds: (value) => indexOf(value) === first + step,
+  }));
+}
+
 /** About `most` bins at most, which between them hold every value of these distributions. */
 export function binsOf(spreads: Answer[], most: number): Bin[] {
-  const values = [...new Set(spreads.flatMap(({ distribution = [] }) => distribution.map(({ value }) => value)))];
+  const values = [...new Set(spreads.flatMap((spread) => namedValues(spread).map(({ value }) => value)))];
   const numbers = values.filter((value) => typeof value === "number").toSorted((a, b) => a - b);
-  const each = (some: Point["x"][]) => some.map((x): Bin => ({ x, holds: (value) => value === x }));
+  const each = (some: Point["x"][]) => some.map(binOf);
   if (numbers.length === 0) return each(values);
+  if (!numbers.every(Number.isInteger)) return numbers.length <= most ? each(numbers) : evenBins(numbers, most);
   const [least, greatest] = [numbers[0]!, numbers.at(-1)!];
   if (greatest - least < most) return each(upTo(greatest - least + 1).map((step) => least + step));
   if (numbers.length <= most / 2) return each(numbers);
@@ -49,9 +70,14 @@ export function binsOf(spreads: Answer[], most: number): Bin[] {
 }
 
 /** The chance of a bin. A simulated one gets its own interval, since those of its values do not add up. */
-export function pointIn({ distribution = [], unfinished, souls, share }: Answer, bin: Bin, x: Point["x"]): Point {
-  const sum = distribution.reduce((total, { value, chance }) => total + (bin.holds(value) ? chance : 0), 0);
-  const value = Math.min(1, sum);
+export function pointIn(spread: Answer, bin: Bin, x: Point["x"]): Point {
+  const { unfinished, souls, share } = spread;
+  const all = namedValues(spread);
+  const inside = all.filter(({ value }) => bin.holds(value));
+  const sum = inside.reduce((total, { chance }) => total + chance, 0);
+  // Rounding must neither make a chance certain nor take that away.
+  const value =
+    inside.length < all.length || unfinished ? Math.min(1 - Number.EPSILON / 2, sum) : Number(all.length > 0);
   if (souls === undefined) return { x, value };
   const tries = Math.round(souls * share);
   const hits = Math.round(value * tries);

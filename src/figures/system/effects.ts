@@ -1,13 +1,18 @@
 import type { Answer } from "../../answer/answer.js";
+import { settingsKey } from "../../answer/batch.js";
 import { type JobOptions, runJobs } from "../../answer/jobs.js";
+import { isVariant } from "../../language/syntax.js";
+import { sayCode, sayName, sayVariant, type Voice } from "../../output/describe.js";
+import { AS_GIVEN, changesInForce, subtitleOf } from "../../output/in-force.js";
 import type { SettingOutline, VariantOutline } from "../../system/outline.js";
-import type { Choices, System } from "../../system/system.js";
+import { type Choices, type System, vary } from "../../system/system.js";
 import { thinned } from "../../text/lists.js";
+import { capital, uncapital } from "../../text/words.js";
 import { isWholeNumber } from "../../tune/axes.js";
 import { type Figure, type Point, pointOf } from "../figure.js";
 import { noteOn } from "../note.js";
 import { type Measure, measuresOf } from "./measures.js";
-import { differ, type Survey } from "./survey.js";
+import { differ, distinct, type Survey } from "./survey.js";
 
 // The costly figures: the rules are solved again for each value of a setting, and for each variant.
 
@@ -24,7 +29,7 @@ interface Case {
 interface Result {
   measure: Measure;
   /** For each case that the rules can run. */
-  found: { x: Point["x"]; answer: Answer }[];
+  found: (Case & { answer: Answer })[];
   failed: Point["x"][];
 }
 
@@ -43,14 +48,33 @@ async function measureAll(
   const jobs = unique.map((choices) => ({ choices, asks }));
   const replies = await runJobs(system, jobs, { ...options, method, fractions: false });
   return groups.map((cases) => {
-    const own = cases.map(({ x, choices }) => ({ x, ...replies[unique.indexOf(choices)]! }));
+    const own = cases.map(({ x, choices }) => ({ x, choices, ...replies[unique.indexOf(choices)]! }));
     const failed = own.filter((reply) => !("answers" in reply)).map(({ x }) => x);
     return measures.map((measure, index) => ({
       measure,
-      found: own.flatMap((reply) => ("answers" in reply ? [{ x: reply.x, answer: reply.answers[index]! }] : [])),
+      found: own.flatMap((reply) =>
+        "answers" in reply ? [{ x: reply.x, choices: reply.choices, answer: reply.answers[index]! }] : [],
+      ),
       failed,
     }));
   });
+}
+
+/** The same, but a question that the page has answered already, under the same settings, keeps that answer. */
+async function measureOnce(
+  page: System,
+  { told }: Survey,
+  ...[system, groups, measures, options]: Parameters<typeof measureAll>
+): Promise<Result[][]> {
+  const keyOf = (varied: System, { question }: Measure) => `${settingsKey(varied, question)}\n${question.text}`;
+  for (const measure of measures) if (measure.surveyed) told.set(keyOf(page, measure), measure.surveyed);
+  const results = await measureAll(system, groups, measures, options);
+  for (const { measure, found } of results.flat())
+    for (const one of found) {
+      const key = keyOf(vary(system, one.choices), measure);
+      told.set(key, (one.answer = told.get(key) ?? one.answer));
+    }
+  return results;
 }
 
 /** Where the survey met a chain too big to solve, even the small ones are slow. */
@@ -82,7 +106,7 @@ function figureOf(results: Result[], own: Pick<Figure, "kind" | "id" | "title" |
   return {
     ...own,
     note: noteOn(results.flatMap(answersOf), measure.who) + left,
-    valueLabel: results.length === 1 ? `${measure.label}: ${measure.axis.toLowerCase()}` : measure.axis,
+    valueLabel: results.length === 1 ? `${measure.label}: ${uncapital(measure.axis)}` : measure.axis,
     unit: measure.unit,
     series: results.map(({ measure: { label, color }, found }) => ({
       label,
@@ -93,11 +117,11 @@ function figureOf(results: Result[], own: Pick<Figure, "kind" | "id" | "title" |
 }
 
 /** A few values, or any that are not numbers, are named; otherwise they lie along a scale. */
-function casesOf({ name, offers, value: given }: SettingOutline, most: number): Case[] {
+function casesOf({ name, offers, value: given }: SettingOutline, most: number, voice: Voice): Case[] {
   const values = thinned([...new Set(offers)], most);
   const isScale = values.length > 4 && values.every(isWholeNumber);
   return values.map((value) => ({
-    x: isScale ? Number(value) : value,
+    x: isScale ? Number(value) : capital(sayCode(value, voice)),
     choices: value === given ? UNCHANGED : { set: [`${name} = ${value}`] },
   }));
 }
@@ -137,36 +161,47 @@ export async function settingFigures(
   const all = measuresOf(found);
   const fates = found.fates.length > 0 ? all.filter(({ kind }) => kind === "fate") : [];
   const others = all.filter(({ kind }) => kind !== "fate");
-  const groups = settings.map((setting) => casesOf(setting, isSolved(all) ? MOST.values : MOST.slowValues));
-  const onFates = await measureAll(system, groups, fates, options);
+  const groups = settings.map((setting) =>
+    casesOf(setting, isSolved(all) ? MOST.values : MOST.slowValues, found.voice),
+  );
+  const onFates = await measureOnce(system, found, system, groups, fates, options);
   const figures = [];
-  for (const [index, { name, label, value, isChoice }] of settings.entries()) {
+  for (const [index, { name, value, isChoice }] of settings.entries()) {
+    const label = sayName(name, found.voice);
     const cases = groups[index]!;
     let results = movingFates(onFates[index]!);
     // The two ends of a list of numbers usually tell.
     for (const count of isChoice || cases.length === 2 ? [MOST.probes] : [2, MOST.probes]) {
       if (results.length > 0) break;
       const moved = await probe(system, thinned(cases, count), others, options, count === MOST.probes);
-      results = (await measureAll(system, [cases], moved, options))[0]!;
+      results = (await measureOnce(system, found, system, [cases], moved, options))[0]!;
     }
     const isScale = typeof cases[0]!.x === "number";
     const guide = isScale && isWholeNumber(value) ? { at: Number(value), label: `As given: ${value}` } : undefined;
-    const own = { id: name, title: `The effect of “${label}”`, subtitle: found.subtitle, xLabel: name, guide };
+    const own = { id: name, title: `The effect of “${label}”`, subtitle: found.subtitle, xLabel: label, guide };
     figures.push(results.length > 0 ? figureOf(results, { kind: isScale ? "lines" : "bars", ...own }) : undefined);
   }
   return figures;
 }
 
-const AS_GIVEN = "The rules as given";
-
-/** The fates under each variant, and the first few other numbers that the variants move. */
+/** The fates under each variant by itself, and the first few other numbers that the variants move. */
 export async function variantFigures(
-  system: System,
+  page: System,
   found: Survey,
   variants: VariantOutline[],
   options: JobOptions,
 ): Promise<Figure[]> {
-  const cases = variants.map(({ name, label }): Case => ({ x: `${label} (${name})`, choices: { variants: [name] } }));
+  const system = { ...page, changes: page.changes.filter((change) => !isVariant(change)) };
+  const own = page.changes.filter(isVariant).map(({ name }) => name.text);
+  const cases = distinct(variants).map(({ name, label }): Case => ({ x: label, choices: { variants: [name] } }));
+  if (own.length > 1)
+    cases.push({
+      x: `Together: ${own.map((name) => sayVariant(name, found.voice)).join("; ")}`,
+      choices: { variants: own },
+    });
+  const kept = changesInForce(system);
+  const combined =
+    kept.length > 0 ? ` Every bar also has this, unless its variant says otherwise: ${kept.join("; ")}.` : "";
   const all = measuresOf(found);
   const fates = all.filter(({ kind }) => kind === "fate");
   const others = all.filter(
@@ -175,7 +210,7 @@ export async function variantFigures(
 
   const measures = [...fates, ...others.slice(0, isSolved(all) ? MOST.others : 1)];
   const everyCase = [{ x: AS_GIVEN, choices: UNCHANGED }, ...cases];
-  const results = (await measureAll(system, [everyCase], measures, options))[0]!;
+  const results = (await measureOnce(page, found, system, [everyCase], measures, options))[0]!;
   if (!results.some(moves)) {
     const moved = await probe(
       system,
@@ -184,7 +219,7 @@ export async function variantFigures(
       options,
       true,
     );
-    results.push(...(await measureAll(system, [everyCase], moved.slice(0, MOST.others), options))[0]!);
+    results.push(...(await measureOnce(page, found, system, [everyCase], moved.slice(0, MOST.others), options))[0]!);
   }
   const groups = [
     movingFates(results.slice(0, fates.length)),
@@ -194,13 +229,14 @@ export async function variantFigures(
     .filter((group) => group.length > 0)
     .map((group, index) => {
       const given = group[0]!.found.find(({ x }) => x === AS_GIVEN)?.answer.value;
-      return figureOf(group, {
+      const figure = figureOf(group, {
         kind: "bars",
         id: index === 0 ? "variants" : `variants-${index + 1}`,
         title: `${group.length > 1 ? `How ${found.terms.souls} end` : group[0]!.measure.label}, under each variant`,
-        subtitle: found.subtitle,
+        subtitle: subtitleOf(system),
         xLabel: "Variant",
         guide: group.length === 1 && typeof given === "number" ? { at: given, label: AS_GIVEN } : undefined,
       });
+      return { ...figure, note: figure.note + combined };
     });
 }

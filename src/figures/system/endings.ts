@@ -4,13 +4,16 @@ import type { AskOptions } from "../../answer/options.js";
 import { questionOf } from "../../language/build-question.js";
 import type { Labelled } from "../../language/syntax.js";
 import { noteOf, reasonOf } from "../../output/causes.js";
+import { subtitleOf } from "../../output/in-force.js";
 import { outlineOf } from "../../system/outline.js";
 import type { System } from "../../system/system.js";
 import { termsOf } from "../../text/words.js";
 import { type Figure, pointOf } from "../figure.js";
 import { noteOn } from "../note.js";
+import { sayShort } from "../numbers.js";
 import { ALIVE_COLOR, fateColor } from "../palette.js";
-import { figureCatalogue, subtitleOf } from "./survey.js";
+import { leaderOf } from "./fates.js";
+import { figureCatalogue } from "./survey.js";
 
 /** The long run: what becomes of souls if they go on dying. */
 export interface Endings {
@@ -39,11 +42,13 @@ export function endingsFigure(system: System, { never, fates }: Endings): Figure
     ({ answer }, index) => index < fates.length || answer.value !== 0,
   );
   const { souls } = termsOf(system.rules);
+  const commonest = rows.length > 1 ? leaderOf(rows.slice(0, fates.length), ({ answer }) => answer) : undefined;
   const note = noteOf(never) ?? reasonOf(never);
   return {
     kind: "bars",
     id: "endings",
     title: `How ${souls} end in the long run`,
+    finding: commonest && `Sooner or later, ${sayShort(commonest.answer)} end with “${commonest.label}”`,
     subtitle: subtitleOf(system),
     note: [noteOn(rows.map(({ answer }) => answer)), note].filter(Boolean).join(" "),
     xLabel: "Fate",

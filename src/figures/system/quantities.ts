@@ -1,10 +1,12 @@
 import type { Answer } from "../../answer/answer.js";
+import { namedValues } from "../../output/answers.js";
 import { sayCountedAt } from "../../output/numbers.js";
-import { capital, sayLives } from "../../text/words.js";
-import { type Figure, pointsByLife } from "../figure.js";
-import { roundStep, sayX } from "../layout/axes.js";
+import { capital, sayLives, type Terms } from "../../text/words.js";
+import { type Figure, type Point, pointsByLife } from "../figure.js";
 import { noteOn } from "../note.js";
-import { binsOf, pointIn, quantileOf } from "./bins.js";
+import { sayX } from "../numbers.js";
+import { roundStep } from "../scales.js";
+import { binOf, binsOf, pointIn, quantileOf } from "./bins.js";
 import { isMade, isTelling, type RecordCourse, type StateCourse, type Survey, termsIn } from "./survey.js";
 
 const MOST = { rows: 19, columns: 24, lives: 20 };
@@ -24,14 +26,16 @@ export function sayConstant(state: StateCourse): string | undefined {
   const { holds, label, spread } = state;
   const value = constantOf(state);
   if (value === undefined) return undefined;
-  const said = holds === "truth" && (value === 0 || value === 1) ? String(value === 1) : sayX(value);
-  const whom = (spread[0]!.population.isLiving ? "living " : "") + termsIn(spread).soul;
+  const said =
+    holds === "truth" && (value === 0 || value === 1) ? (value === 1 ? "true" : "false") : sayX(binOf(value).x);
+  const { soul, stillAlive } = termsIn(spread);
+  const whom = spread[0]!.population.isLiving ? `${soul} ${stillAlive}` : soul;
   return `“${label}” stays ${said} for every ${whom}${spread[0]!.method === "exact" ? "" : " that was simulated"}`;
 }
 
 /** Whom a state's distributions count: the living, or all parties if it is shared. */
 export const whomOf = (spread: Answer[]): string =>
-  spread[0]!.population.isLiving ? "the living" : `all ${termsIn(spread).souls}`;
+  spread[0]!.population.isLiving ? termsIn(spread).theLiving : `all ${termsIn(spread).souls}`;
 
 function amongLiving(state: StateCourse) {
   const spreads = spreadsOf(state);
@@ -39,6 +43,13 @@ function amongLiving(state: StateCourse) {
   const terms = termsIn(spreads);
   const who = sayCountedAt(last, ` after ${sayLives(Number(last.after), terms)}`);
   return { spreads, note: noteOn([...spreads, ...state.middle], who), xLabel: capital(terms.lives) };
+}
+
+function sayDrift(label: string, medians: Point[], terms: Terms): string | undefined {
+  const [first, last] = [medians[0], medians.at(-1)];
+  if (typeof first?.value !== "number" || typeof last?.value !== "number" || first.value === last.value)
+    return undefined;
+  return `“${label}” typically ${last.value > first.value ? "rises" : "falls"} from ${sayX(first.value)} to ${sayX(last.value)} in ${sayLives(Number(last.x), terms)}`;
 }
 
 /** A number as a median with bands; a choice as stacked shares; true or false as a chance. */
@@ -49,14 +60,14 @@ export function driftFigure({ subtitle, terms }: Survey, state: StateCourse): Fi
   const whom = whomOf(spreads);
   const shares = { id, subtitle, ...common, valueLabel: `Share of ${whom}`, unit: "chance" } as const;
   if (holds === "truth") {
-    const chances = spreads.map((spread) => pointIn(spread, { x: label, holds: (value) => value === 1 }, spread.after));
+    const chances = spreads.map((spread) => pointIn(spread, binOf("yes"), spread.after));
     return { kind: "lines", title: `${label}: share of ${whom}`, ...shares, series: [{ label, points: chances }] };
   }
   if (holds === "choice") {
     const series = binsOf(spreads, Infinity)
       .map((bin) => ({
         label: String(bin.x),
-        color: state.choices.indexOf(String(bin.x)),
+        color: state.choices.findIndex((choice) => bin.holds(choice)),
         points: spreads.map((spread) => pointIn(spread, bin, spread.after)),
       }))
       .toSorted((a, b) => a.color - b.color);
@@ -70,6 +81,7 @@ export function driftFigure({ subtitle, terms }: Survey, state: StateCourse): Fi
     kind: "lines",
     id,
     title: `${label}: the median, by ${terms.life}`,
+    finding: sayDrift(label, points, terms),
     subtitle,
     ...common,
     valueLabel: label,
@@ -99,7 +111,7 @@ export function spreadFigure({ subtitle }: Survey, state: StateCourse): Figure {
 
 export function recordFigure({ subtitle, terms }: Survey, { name, label }: RecordCourse, first: Answer): Figure {
   const points = binsOf([first], MOST.columns).map((bin) => pointIn(first, bin, bin.x));
-  const isChoice = typeof first.distribution![0]!.value === "string";
+  const isChoice = typeof namedValues(first)[0]!.value === "string";
   return {
     kind: isChoice ? "bars" : "columns",
     id: name,
@@ -113,16 +125,17 @@ export function recordFigure({ subtitle, terms }: Survey, { name, label }: Recor
   };
 }
 
-export function recordDriftFigure({ subtitle, terms }: Survey, { name, label, means }: RecordCourse): Figure {
+export function recordDriftFigure({ subtitle, terms }: Survey, { name, label, means, subject }: RecordCourse): Figure {
+  const isTruth = subject.holds === "truth";
   return {
     kind: "lines",
     id: `${name}-mean`,
-    title: `${label}: the mean, by ${terms.life}`,
+    title: `${label}: the ${isTruth ? "share" : "mean"}, by ${terms.life}`,
     subtitle,
-    note: noteOn(means, `${termsIn(means).souls} that recorded ${name} in that ${terms.life}`),
+    note: noteOn(means, `${termsIn(means).souls} that recorded it in that ${terms.life}`),
     xLabel: capital(terms.life),
-    valueLabel: label,
-    unit: "number",
-    series: [{ label: "Mean", points: pointsByLife(means) }],
+    valueLabel: isTruth ? "Share of those counted" : label,
+    unit: isTruth ? "chance" : "number",
+    series: [{ label: isTruth ? "Share" : "Mean", points: pointsByLife(means) }],
   };
 }

@@ -3,16 +3,17 @@ import { answerAll, curves } from "../../answer/ask.js";
 import type { JobOptions } from "../../answer/jobs.js";
 import { checkOptions, DEFAULTS } from "../../answer/options.js";
 import { questionOf } from "../../language/build-question.js";
-import { printChange } from "../../language/settings.js";
 import type { Labelled } from "../../language/syntax.js";
 import type { QuestionRequest } from "../../lower/questions.js";
+import { plainName, type Voice } from "../../output/describe.js";
+import { subtitleOf, voiceOfRules } from "../../output/in-force.js";
 import { sayListPart } from "../../output/subjects.js";
 import { type Catalogue, catalogueOf, type Declared, type Subject } from "../../system/catalogue.js";
 import { type Outline, outlineOf } from "../../system/outline.js";
 import type { System } from "../../system/system.js";
 import { upTo } from "../../text/lists.js";
 import { grouped } from "../../text/numbers.js";
-import { capital, sayLives, type Terms, termsFor, termsOf } from "../../text/words.js";
+import { sayLives, type Terms, termsFor, termsOf, uncapital } from "../../text/words.js";
 import { fateColor } from "../palette.js";
 
 export interface FigureOptions extends JobOptions {
@@ -39,7 +40,7 @@ export interface RecordCourse extends Labelled {
   /** Its distribution in the first life in which enough souls make it. */
   first: Answer | undefined;
   isRolled: boolean;
-  /** From life 1. A choice has none. */
+  /** From life 1. For true or false they are shares, and a choice has none. */
   means: Answer[];
 }
 
@@ -48,6 +49,9 @@ export interface Survey {
   /** The system's title, and what was changed in it. */
   subtitle: string;
   terms: Terms;
+  voice: Voice;
+  /** What other figures have been told under each combination of settings, so that a page gives one answer to one question. */
+  told: Map<string, Answer>;
   lives: number;
   catalogue: Catalogue;
   alive: Answer[];
@@ -59,25 +63,19 @@ export interface Survey {
 }
 
 /** Far more than a chart can show, and so many that lumping the rest moves no figure by a visible amount. */
-const MOST_VALUES = 50_000;
+export const MOST_VALUES = 50_000;
 
 export type Subjects = Pick<Outline, "marks" | "states" | "records">;
 
-function sayChanges({ changes }: System): string {
-  return changes.map(printChange).join(", ");
-}
-
-export const subtitleOf = (system: System): string =>
-  system.rules.title + (system.changes.length > 0 ? `, with ${sayChanges(system)}` : "");
-
 /** A bare name is made to read as a label, and where several share a label each adds its name. */
 export function distinct<T extends Labelled>(all: T[]): T[] {
-  const labels = all.map(({ name, label }) =>
-    label === name ? capital(name.replace(/(?<=[^_])_(?=.)/g, " ")) : label,
-  );
+  const labels = all.map(({ name, label }) => (label === name ? plainName(name) : label));
   return all.map((one, index) => {
     const label = labels[index]!;
-    return { ...one, label: labels.indexOf(label) < labels.lastIndexOf(label) ? `${label} (${one.name})` : label };
+    return {
+      ...one,
+      label: labels.indexOf(label) < labels.lastIndexOf(label) ? `${label} (${uncapital(plainName(one.name))})` : label,
+    };
   });
 }
 
@@ -130,7 +128,8 @@ export async function survey(system: System, options: FigureOptions = {}, only?:
   const made = catalogue.records.map((record) => ({
     ...courseOf(record),
     spread: later("distribution", record, [1]),
-    means: record.holds === "choice" ? [] : later("mean", record, everyLife.slice(1)),
+    means:
+      record.holds === "choice" ? [] : later(record.holds === "truth" ? "chance" : "mean", record, everyLife.slice(1)),
   }));
   const lumping = { mostValues: MOST_VALUES, ...options };
   const answers = await answerAll(system, asked, { ...lumping, fractions: false });
@@ -146,6 +145,8 @@ export async function survey(system: System, options: FigureOptions = {}, only?:
   return {
     subtitle: subtitleOf(system),
     terms: termsOf(system.rules),
+    voice: voiceOfRules(system),
+    told: new Map(),
     lives,
     catalogue,
     ...found,
@@ -174,7 +175,7 @@ export const sayIdle = ({ lives, terms }: Survey): string =>
   `Not seen to move any chance or mean in ${sayLives(lives, terms)}`;
 
 /** The terms for those whom some answers count. */
-export const termsIn = (answers: Answer[]): Terms => termsFor(answers[0]?.population.of);
+export const termsIn = (answers: Answer[]): Terms => termsFor(answers[0] ?? {});
 
 /** Whether the curve ever rises above zero. */
 export const happens = ({ curve }: Course): boolean => curve.some(({ value }) => value !== 0);

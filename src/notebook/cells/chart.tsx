@@ -1,8 +1,9 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { captionOf } from "../../figures/drawable.js";
 import type { Figure } from "../../figures/figure.js";
 import { scrollingTable } from "../../figures/html.js";
 import { figureTable } from "../../figures/numbers.js";
-import { figureAsSvg } from "../../figures/plot.js";
+import { figureAsSvg } from "../../figures/plot/svg.js";
 import { escapeHtml } from "../../text/escape.js";
 import { useShared } from "../page/context.js";
 import { stemOf } from "../page/files.js";
@@ -66,7 +67,7 @@ function Picture({ figure, isStale }: { figure: Figure; isStale: boolean }) {
         <h3>{figure.title}</h3>
       </figcaption>
       <div class="picture" ref={box} dangerouslySetInnerHTML={{ __html: drawn?.svg ?? "" }} />
-      <p class="note">{figure.note}</p>
+      <p class="note">{captionOf(figure)}</p>
       <div class="tools">
         <button class="link" aria-expanded={isListed} onClick={() => setListed(!isListed)}>
           The numbers

@@ -1,6 +1,6 @@
 import type { Figure } from "../../figures/figure.js";
 import { figureAsCsv } from "../../figures/html.js";
-import { figureAsSvg } from "../../figures/plot.js";
+import { figureAsSvg } from "../../figures/plot/svg.js";
 import { download } from "../page/files.js";
 
 export const FORMATS = ["svg", "png", "csv"] as const;

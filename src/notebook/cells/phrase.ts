@@ -2,6 +2,7 @@ import { sourceOf } from "../../language/build-question.js";
 import { saySubject } from "../../output/subjects.js";
 import { catalogueOf, eventsOf, type Subject } from "../../system/catalogue.js";
 import type { Outline } from "../../system/outline.js";
+import { type Terms, termsOf } from "../../text/words.js";
 
 // A question, phrased from the choices made in a form.
 
@@ -24,11 +25,11 @@ export interface MenuItem {
   isPassing?: boolean;
 }
 
-function menuItemOf(subject: Subject): MenuItem {
+function menuItemOf(subject: Subject, terms: Terms): MenuItem {
   const isPassing = subject.kind === "record";
   return {
     expression: sourceOf(subject.subject),
-    label: saySubject(subject) + (isPassing ? ", in the last life" : ""),
+    label: saySubject(subject, terms) + (isPassing ? `, in the last ${terms.life}` : ""),
     holds: subject.holds === "truth" ? "number" : subject.holds,
     isPassing,
   };
@@ -38,7 +39,9 @@ function allSubjects(outline: Outline): MenuItem[] {
   const { alive, fates, marks, states, records, lives, party } = catalogueOf(outline, { marks: "once", lists: "sum" });
   const quantities = [...states, ...records].flatMap((subject) => [subject, ...eventsOf(subject)]);
   const counts = catalogueOf(outline, { marks: "times", lists: "sum" }).marks;
-  return [...fates, alive, ...party, ...marks, ...quantities, lives, ...counts].map(menuItemOf);
+  return [...fates, alive, ...party, ...marks, ...quantities, lives, ...counts].map((subject) =>
+    menuItemOf(subject, termsOf(outline)),
+  );
 }
 
 const SUITS: Record<Form["statistic"], MenuItem["holds"][]> = {

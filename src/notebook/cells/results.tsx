@@ -53,7 +53,7 @@ export function Tiles({ tiles, pinned }: Compared) {
       <p class="note">
         <Said
           text={[
-            after === "ever" ? "In the long run." : `After ${sayLives(after, termsFor(answers[0]!.population.of))}.`,
+            after === "ever" ? "In the long run." : `After ${sayLives(after, termsFor(answers[0]!))}.`,
             noteOn(answers),
             ...remarks,
           ].join(" ")}

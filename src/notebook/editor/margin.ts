@@ -25,7 +25,7 @@ class Chance extends GutterMarker {
     box.title = this.found
       .map(
         ({ text, answer }) =>
-          `${text}: reached within ${sayLives(Number(answer.after), termsFor(answer.population.of))} by ${sayAnswer(answer)} of ${sayPopulation(answer)} (${sayMethod(answer)})`,
+          `${text}: reached within ${sayLives(Number(answer.after), termsFor(answer))} by ${sayAnswer(answer)} of ${sayPopulation(answer)} (${sayMethod(answer)})`,
       )
       .join("\n");
     box.style.setProperty("--share", `${100 * (this.found[0]!.answer.value ?? 0)}%`);

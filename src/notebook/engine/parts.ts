@@ -19,7 +19,7 @@ import {
   type Survey,
 } from "../../figures/system/survey.js";
 import { wordAnswer } from "../../output/answers.js";
-import { ALIVE } from "../../output/subjects.js";
+import { labelOf } from "../../output/glance.js";
 import { outlineOf } from "../../system/outline.js";
 import type { System } from "../../system/system.js";
 import { sayLives, type Terms, termsOf } from "../../text/words.js";
@@ -77,7 +77,7 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
         ...ifAny(
           outline.fates,
           surveyed({}, (found) => ({
-            tiles: [{ label: ALIVE, color: ALIVE_COLOR, curve: found.alive }, ...found.fates].map(
+            tiles: [{ label: terms.alive, color: ALIVE_COLOR, curve: found.alive }, ...found.fates].map(
               ({ label, color, curve }) => ({ label, color, answer: curve[lives]! }),
             ),
             figures: [survivalFigure(found), ...(found.fates.some(happens) ? [fatesFigure(found)] : [])],
@@ -135,7 +135,7 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
         async (options) => {
           const answers = (await odds(system, options)).map(wordAnswer);
           const rows = answers.map((answer) => ({
-            label: (answer.label ?? ALIVE) + (answer.statistic === "mean" ? ", mean" : "") + asideOn(answer, terms),
+            label: labelOf(answer) + (answer.statistic === "mean" ? ", mean" : "") + asideOn(answer, terms),
             answer,
           }));
           return { figures: [], rows, remarks: [`After ${sayLives(lives, terms)}.`], isRolled: anyRolled(answers) };
@@ -144,10 +144,10 @@ function piecesOf(system: System, part: Part, lives: number): Piece[] {
   }
 }
 
-function asideOn({ kind, population }: Answer, { life }: Terms): string {
+function asideOn({ kind, population }: Answer, { life, theLiving }: Terms): string {
   if (kind === "mark") return ", at least once";
   if (kind === "record") return ` in the last ${life}`;
-  return population.isLiving ? " among the living" : "";
+  return population.isLiving ? ` among ${theLiving}` : "";
 }
 
 /** Drafts every piece with few souls, then sharpens those that were simulated. */

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Diagnostic } from "../../language/diagnostic.js";
-import { counting, sayLives } from "../../text/words.js";
+import { counting, sayLives, termsOf } from "../../text/words.js";
 import { Editor } from "../editor/editor.js";
 import type { Problem } from "../engine/jobs.js";
 import { scenarioOf } from "../notebook.js";
@@ -81,9 +81,10 @@ export function RulesPane({ errors, isReadable, onEditor }: Props) {
 
   const faults = problems.filter(({ severity }) => severity !== "info");
   const remarks = problems.filter(({ severity }) => severity === "info");
+  const terms = termsOf(checked?.outline ?? {});
   const margins = [
-    ["first", "in the first life"],
-    ["all", `within ${sayLives(lives)}`],
+    ["first", `in the first ${terms.life}`],
+    ["all", `within ${sayLives(lives, terms)}`],
   ] as const;
   return (
     <section class="rules" aria-label="Rules">
