@@ -3,6 +3,7 @@ import type { Tally } from "./answer/tally.js";
 import type { Figure } from "./figures/figure.js";
 import type { QuestionFigureOptions } from "./figures/question.js";
 import type { FigureOptions } from "./figures/system/survey.js";
+import type { FoundTable } from "./import/find-tables.js";
 import type { Imported, ImportOptions } from "./import/import-table.js";
 import type { ChartOptions } from "./node/chart.js";
 import type { NotebookOptions } from "./node/notebook.js";
@@ -30,6 +31,7 @@ export type { WordedDice as Dice } from "./output/dice.js";
 export type { PrintedRow, PrintedTable } from "./table/printed.js";
 export type { TableOptions } from "./table/table.js";
 export { tradeOffFigure } from "./figures/trade-off.js";
+export type { FoundTable } from "./import/find-tables.js";
 export type { Imported, ImportOptions } from "./import/import-table.js";
 export { looksLikeTable } from "./import/recognise.js";
 export { extendingRules, starterRules } from "./import/starter.js";
@@ -110,6 +112,14 @@ export async function dice(
 /** A roll table as rules, with notes on what was assumed. The importer is loaded on first use. */
 export async function importTable(text: string, options: ImportOptions = {}): Promise<Imported> {
   return (await import("./import/import-table.js")).importTable(text, options);
+}
+
+/** The roll tables on a page or in a file, for `importTable` to pick from. */
+export async function findTables(
+  text: string,
+  options: Pick<ImportOptions, "file" | "roll"> = {},
+): Promise<FoundTable[]> {
+  return (await import("./import/import-table.js")).findTables(text, options);
 }
 
 // Figures and pages load their code when first used, so that asking a question stays quick.

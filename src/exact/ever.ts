@@ -147,7 +147,7 @@ class Absorption<W> {
     const begin = [0];
     const most = states.reduce((total, state) => total + this.chain.next(state).outcomes.length, 0);
     // Growing a list of millions would take longer than filling it.
-    const [to, chances] = [new Array<number>(most), new Array<W>(most)];
+    const [to, chances] = [Array<number>(most), Array<W>(most)];
     let filled = 0;
     const out = states.map((state) => {
       const edges = this.chain.next(state);

@@ -17,10 +17,16 @@ export interface Bounds {
  * Makes a setting of each place where one row ends and the next begins. Its list runs from the bound below to the
  * bound above, so only neighbours can cross; a row starts above both of the last two, so crossing only empties a row.
  */
-export function tunableBounds({ roll, rows, overlaps }: RollTable, marks: Map<Row, string>, names: Names): Bounds {
-  if (overlaps)
+export function tunableBounds(
+  { roll, by, rows, overlaps }: RollTable,
+  written: (row: Row) => { mark: string; label: string },
+  names: Names,
+): Bounds {
+  if (overlaps || by)
     refuse(
-      "These rows overlap, so there are no bounds between them to tune.",
+      by
+        ? "The bounds of a two-way table cannot be made settings."
+        : "These rows overlap, so there are no bounds between them to tune.",
       undefined,
       "Leave out `--tunable`.",
       "not-tunable",
@@ -40,11 +46,11 @@ export function tunableBounds({ roll, rows, overlaps }: RollTable, marks: Map<Ro
     const { row, span } = stretch;
     const offers = offersBetween(stretch, stretches[index + 1]);
     const [before, below] = [tops[index - 2], tops[index - 1]];
-    const top = offers.length > 0 ? names.take(`${marks.get(row)}_to`) : undefined;
+    const top = offers.length > 0 ? names.take(`${written(row).mark}_to`) : undefined;
     tops.push(top);
     if (top) {
       const list = runsOf(offers).map(([from, to]) => (from === to ? from : `${from}..${to}`));
-      const label = quote(`Highest roll for ${excerpt(row.label).slice(1, -1)}`);
+      const label = quote(`Highest roll for ${excerpt(written(row).label).slice(1, -1)}`);
       bounds.settings.push(top);
       bounds.declarations.push(`param ${top} = ${span[1]} in ${list.join(", ")} ${label}`);
     }

@@ -1,26 +1,21 @@
 import Papa from "papaparse";
 import type { Place } from "../language/diagnostic.js";
-import { isDecoration, plainText, tidy } from "./plain.js";
+import { tidy } from "../text/tidy.js";
+import type { CellLine } from "./page.js";
+import { isDecoration, plainText } from "./plain.js";
 import { wholeRange } from "./ranges.js";
 
-export const SEPARATORS = ["\t", "|", ";", ","] as const;
+// Typed lines as cells.
 
-/** A line of a spreadsheet or a Markdown table. */
-export interface CellLine {
-  cells: string[];
-  place: Place;
-  hasBadQuote?: boolean;
-}
+/** Two spaces stand for any gap that lines up columns. */
+export const SEPARATORS = ["\t", "|", "│", ";", ",", "  "] as const;
 
-function markdownLines(lines: readonly Place[]): CellLine[] {
-  return lines.map((place) => ({
-    place,
-    cells: place.source
-      .trim()
-      .replace(/^[|│]|(?<!\\)[|│]$/g, "")
-      .split(/(?<!\\)[|│]/),
-  }));
-}
+/** For bars that make no table of Markdown, such as those with no line under the header. */
+export const splitAtBars = (source: string): string[] =>
+  source
+    .trim()
+    .replace(/^[|│]|(?<!\\)[|│]$/g, "")
+    .split(/(?<!\\)[|│]/);
 
 function delimitedLines(lines: readonly Place[], delimiter: string): CellLine[] {
   const { data, errors } = Papa.parse<string[]>(lines.map(({ source }) => source).join("\n"), {
@@ -47,8 +42,16 @@ function rejoin(cells: string[], width: number): string[] {
 
 /** The lines that are not blank, as cells of plain text. */
 export function cellLines(lines: readonly Place[], separator: string): CellLine[] {
-  const isMarkdown = separator === "|" && !lines.some(({ source }) => /^"|\|"/.test(source));
-  const split = (isMarkdown ? markdownLines(lines) : delimitedLines(lines, separator)).filter(
+  const isBars = /[|│]/.test(separator) && !lines.some(({ source }) => /^"|\|"/.test(source));
+  const splitter = isBars
+    ? splitAtBars
+    : separator === "  "
+      ? (source: string) => source.trim().split(/ {2,}/)
+      : undefined;
+  const all = splitter
+    ? lines.map((place) => ({ place, cells: splitter(place.source) }))
+    : delimitedLines(lines, separator);
+  const split = all.filter(
     ({ cells, place }) => cells.some((cell) => tidy(cell)) && !isDecoration(place.source.trim()),
   );
   const width = split.reduce(

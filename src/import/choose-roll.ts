@@ -1,11 +1,11 @@
 import { refuse } from "../language/diagnostic.js";
 import { canRoll, checkGaps, gapsOf, noteUnrolled, stretchesOf } from "./coverage.js";
 import { type NamedRoll, refuseRollInWords, rollsNamedIn } from "./header.js";
+import { noteModifier, withDefault } from "./modifier.js";
 import { extentOf, showSpan, showSpans } from "./ranges.js";
-import { ASK_FOR_ROLL, rollOf } from "./roll.js";
-import { dieOf, listed, type Reading, type Roll, type Row } from "./table.js";
+import { ASK_FOR_ROLL, isRoll, rollOf } from "./roll.js";
+import { dieOf, listed, type Reading, type Roll, type Row, USUAL_FACES } from "./table.js";
 
-const COMMON_FACES = [4, 6, 8, 10, 12, 20];
 const MOST_NAMED = 6;
 
 export interface Chosen {
@@ -23,6 +23,29 @@ const strayRow = (roll: Roll, rows: readonly Row[]): Row | undefined =>
     return !canRoll(roll, row) || from < roll.values[0]! || to > roll.values.at(-1)!;
   });
 
+const fits = (roll: Roll, rows: readonly Row[]) => gapsOf(roll, rows).length === 0 && !strayRow(roll, rows);
+
+/** A named roll as these rows would use it. */
+function optionOf(named: NamedRoll, rows: readonly Row[]) {
+  const [low, high] = extentOfRows(rows);
+  const { dice, modifier, heading } = named;
+  const fromZero = low === 0 && [9, 99, 999].includes(high) && dice === `d${high + 1}`;
+  const roll = withDefault({ ...rollOf(fromZero ? `${dice} - 1` : dice, heading.place), modifier }, rows);
+  return { ...named, roll, fromZero };
+}
+
+/** The rolls among `named` that reach all the rows, and nothing else. */
+export const fittingRolls = (named: readonly NamedRoll[], rows: readonly Row[]): (NamedRoll & { roll: Roll })[] =>
+  named
+    .slice(-MOST_NAMED)
+    .filter(({ dice }) => isRoll(dice))
+    .map((one) => optionOf(one, rows))
+    .filter(({ roll, isAside }) =>
+      isAside
+        ? fits({ ...roll, modifier: undefined }, rows) && rows.every((row) => canRoll(roll, row))
+        : fits(roll, rows),
+    );
+
 /** The roll that was given, else the one in the header, else the usual one for these rows. It leaves no gap. */
 export function chooseRoll({ headings, rows, dice }: Reading, given: Roll | undefined): Chosen {
   if (dice) {
@@ -30,10 +53,21 @@ export function chooseRoll({ headings, rows, dice }: Reading, given: Roll | unde
     return { roll: rollOf(dice), notes: [] };
   }
   if (!given) refuseRollInWords(headings);
-  const named = rollsNamedIn(headings);
-  const chosen = given ? { roll: given, notes: [] } : named.length > 0 ? fromHeader(named, rows) : fromRows(rows);
-  checkGaps(chosen.roll, rows);
-  return { roll: chosen.roll, notes: [...chosen.notes, ...noteUnrolled(chosen.roll, rows)] };
+  const all = rollsNamedIn(headings);
+  const named = all.some(({ isAside }) => isAside) ? fittingRolls(all, rows) : all;
+  const { roll, notes } = given
+    ? { roll: withDefault(given, rows), notes: [] }
+    : named.length > 0
+      ? fromHeader(named, rows)
+      : fromRows(rows);
+  checkGaps(roll, rows);
+  return { roll, notes: [...notes, ...noteModifier(roll), ...noteUnrolled(roll, rows)] };
+}
+
+/** Rows past the die's ends are there for modifiers, unless a row straddles an end or another die would reach them. */
+function areForModifiers(roll: Roll, rows: readonly Row[]): boolean {
+  const reached = rows.filter((row) => canRoll(roll, row));
+  return !strayRow(roll, reached) && !isUsualRoll(rows) && reached.length * 2 >= rows.length;
 }
 
 function fromHeader(named: NamedRoll[], rows: readonly Row[]): Chosen {
@@ -45,19 +79,14 @@ function fromHeader(named: NamedRoll[], rows: readonly Row[]): Chosen {
       "name-roll",
     );
   if (named.length > MOST_NAMED) refuseSeveral(named);
-  const [low, high] = extentOfRows(rows);
-  const options = named.map((one) => {
-    const fromZero = low === 0 && [9, 99, 999].includes(high) && one.dice === `d${high + 1}`;
-    const roll = { ...rollOf(fromZero ? `${one.dice} - 1` : one.dice, one.heading.place), modifier: one.modifier };
-    return { ...one, roll, fromZero };
-  });
-  const fitting = options.filter(({ roll }) => gapsOf(roll, rows).length === 0 && !strayRow(roll, rows));
+  const options = named.map((one) => optionOf(one, rows));
+  const fitting = options.filter(({ roll }) => fits(roll, rows));
   if (options.length > 1 && fitting.length !== 1) refuseSeveral(options);
 
-  const { roll, heading, dice, modifier, fromZero } = fitting[0] ?? options[0]!;
+  const { roll, heading, dice, fromZero } = fitting[0] ?? options[0]!;
   const { line } = heading.place;
   const stray = strayRow(roll, rows);
-  if (stray)
+  if (stray && !(heading.isOverRanges && areForModifiers(roll, rows)))
     refuse(
       `This row has ${showSpans(stray.spans)}, beyond what the ${dice} on line ${line} can give.`,
       stray.place,
@@ -65,19 +94,25 @@ function fromHeader(named: NamedRoll[], rows: readonly Row[]): Chosen {
       "name-roll",
     );
   const notes = [`The roll is ${dice}, from line ${line}.`];
-  if (fromZero) notes.push(`The rows run from 0 to ${high}, so the die is read that way, as ${roll.dice}.`);
-  if (modifier) notes.push(`The roll's "${modifier.sign} ${modifier.label}" is a setting, taken to be 0.`);
+  if (fromZero)
+    notes.push(`The rows run from 0 to ${extentOfRows(rows)[1]}, so the die is read that way, as ${roll.dice}.`);
   return { roll, notes };
 }
 
-function usualDice(rows: readonly Row[]): string | undefined {
+/** The rows run over just the totals of dice that people own. */
+export function isUsualRoll(rows: readonly Row[]): boolean {
+  const [low, high] = extentOfRows(rows);
+  return low === 1 ? USUAL_FACES.includes(high) : usualDice(rows) !== undefined;
+}
+
+export function usualDice(rows: readonly Row[]): string | undefined {
   const [low, high] = extentOfRows(rows);
   if (low === 1 && Number.isFinite(high)) return dieOf(high);
   if (low === 0 && [9, 99, 999].includes(high)) return `d${high + 1} - 1`;
   if (low === -4 && high === 4) return "4dF";
   const hasDieDigits = rows.every(({ spans }) => spans.flat().every((bound) => /^[1-6]+$/.test(String(bound))));
   if (hasDieDigits && high === low * 6 && (low === 11 || low === 111)) return `d${high}`;
-  return low >= 2 && low <= 4 && COMMON_FACES.includes(high / low) ? `${low}d${high / low}` : undefined;
+  return low >= 2 && low <= 4 && high < 100 && USUAL_FACES.includes(high / low) ? `${low}d${high / low}` : undefined;
 }
 
 function fromRows(rows: readonly Row[]): Chosen {

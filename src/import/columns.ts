@@ -1,14 +1,13 @@
-import type { CellLine } from "./cells.js";
-import { namesRoll } from "./header.js";
+import { upTo } from "../text/lists.js";
+import { namesRoll, ROLL_WORD } from "./header.js";
+import { type CellLine, MOST_COLUMNS } from "./page.js";
 import { extentOf, isDate, isSingle, merged, wholeRange } from "./ranges.js";
 import type { Span } from "./table.js";
 import { WEIGHT } from "./weights.js";
 
-const MOST_COLUMNS = 50;
-const ROLL_WORD = /^(?:roll|range|die|dice|total|result of roll|wurf|jet)s?\b/i;
 const WEIGHT_WORD = /weight|frequen|\bcount\b/i;
 /** These head weights, and also the ranges of a d100. */
-const CHANCE_WORD = /chance|odds|probab|percent|%/i;
+export const CHANCE_WORD = /chance|odds|probab|percent|%/i;
 
 /** A column that is mostly numbers. */
 export interface Column {
@@ -16,6 +15,8 @@ export interface Column {
   header: string;
   cells: string[];
   ranges: Span[][];
+  /** The next column holds text. */
+  isLabelled: boolean;
 }
 
 export interface Layout {
@@ -24,8 +25,8 @@ export interface Layout {
   /** Each range's two ends have a column each. */
   isFromTo: boolean;
   isWeights: boolean;
-  /** Other columns might have been the ranges. */
-  isGuess: boolean;
+  /** Another column that might as well hold the ranges. */
+  rival: number | undefined;
   /** Single numbers after the text, under no telling header: totals or weights. */
   isUnclear: boolean;
 }
@@ -35,29 +36,73 @@ export const isKey = (cell: string): boolean => wholeRange(cell) !== undefined |
 /** A line with a number in one cell, and another cell beside it. */
 export const isRow = ({ cells }: CellLine): boolean => cells.length > 1 && cells.slice(0, MOST_COLUMNS).some(isKey);
 
-function numberColumns(header: CellLine | undefined, body: readonly CellLine[]): Column[] {
-  const columns = Array.from({ length: MOST_COLUMNS }, (_, index): Column => {
-    const cells = body.map((line) => line.cells[index] ?? "").filter((cell) => cell && isKey(cell));
-    const ranges = cells.map(wholeRange).filter((spans) => spans !== undefined);
-    return { index, header: header?.cells[index] ?? "", cells, ranges };
-  });
-  return columns.filter(({ cells, index }) => cells.length * 2 > body.filter((line) => line.cells[index]).length);
+/** A dash in place of a range: the row cannot come up. */
+export const isNone = (cell: string): boolean => /^(?:[-–—−]+|n\/a)$/i.test(cell);
+
+const isHeader = ({ cells }: CellLine) => cells.filter(Boolean).length > 1 && !cells.some(isKey);
+
+/** The lines above the rows, the header among them, and the rest. */
+export function partsOf(lines: readonly CellLine[]): {
+  top: CellLine[];
+  header: CellLine | undefined;
+  body: CellLine[];
+} {
+  // A spreadsheet's title block may hold a year or a version, so the rows start under a die if there is one.
+  const firstRow = lines.findIndex(isRow);
+  const underDie = lines.findIndex((line) => isHeader(line) && line.cells.some((cell) => /^\d*d\d+$/i.test(cell))) + 1;
+  const isTitleBlock = underDie > firstRow && lines.slice(0, underDie).every(({ cells }) => !isKey(cells[0]!));
+  const start = isTitleBlock && lines.slice(underDie).some(isRow) ? underDie : Math.max(0, firstRow);
+  const top = lines.slice(0, start);
+  const isOverRanges = ({ cells }: CellLine) => cells.length > 1 && cells.some((cell) => /^\d*d[\d%]+$/i.test(cell));
+  const last = top.at(-1);
+  return { top, header: last && isOverRanges(last) ? last : top.findLast(isHeader), body: lines.slice(start) };
 }
 
-const extent = ({ ranges }: Column) => extentOf(ranges.flat());
+export function numberColumns(header: CellLine | undefined, body: readonly CellLine[]): Column[] {
+  const width = Math.min(
+    MOST_COLUMNS,
+    body.reduce((most, { cells }) => Math.max(most, cells.length), 0),
+  );
+  const filled = upTo(width + 1).map((index) =>
+    body.map(({ cells }) => cells[index] ?? "").filter((cell) => cell && !isNone(cell)),
+  );
+  const keys = filled.map((cells) => cells.filter(isKey));
+  const isNumbers = (index: number) => keys[index]!.length * 2 > filled[index]!.length;
+  return upTo(width)
+    .filter(isNumbers)
+    .map((index) => ({
+      index,
+      header: header?.cells[index] ?? "",
+      cells: keys[index]!,
+      ranges: keys[index]!.map(wholeRange).filter((spans) => spans !== undefined),
+      isLabelled: filled[index + 1]!.length > 0 && !isNumbers(index + 1),
+    }));
+}
+
+export const extent = ({ ranges }: Column) => extentOf(ranges.flat());
+
+export const isRising = ({ ranges }: Pick<Column, "ranges">): boolean =>
+  ranges.every((spans, at) => at === 0 || extentOf(spans)[0] > extentOf(ranges[at - 1]!)[1]);
 
 /** Real ranges, which follow on from one another. */
-const isTiled = ({ ranges }: Column): boolean =>
-  !ranges.every(isSingle) &&
-  merged(ranges.flat()).length === 1 &&
-  ranges.every((spans, at) => at === 0 || extentOf(spans)[0] > extentOf(ranges[at - 1]!)[1]);
+export const isTiled = ({ ranges }: Pick<Column, "ranges">): boolean =>
+  !ranges.every(isSingle) && merged(ranges.flat()).length === 1 && isRising({ ranges });
+
+/** A table printed in halves: under the same header, or numbered on from the last half, or in turn with it. */
+function goesOn(column: Column, first: Column, last: Column): boolean {
+  if (column.header) return column.header === first.header;
+  const [[low], [lastLow, lastHigh]] = [extent(column), extent(last)];
+  const isNear = low > lastLow && low <= lastHigh + 5 + column.ranges.length;
+  const isRun = merged(column.ranges.flat()).length * 2 <= column.ranges.length + 1;
+  return low === lastHigh + 1 || (column.isLabelled && isNear && (isRun || (low === lastLow + 1 && isRising(column))));
+}
 
 function isFromTo(from: Column, to: Column | undefined): boolean {
   if (to?.index !== from.index + 1) return false;
   if (/\b(?:from|min|low|start)/i.test(from.header) && /\b(?:to\b|max|high|end)/i.test(to.header)) return true;
   if (from.ranges.length !== to.ranges.length || ![...from.ranges, ...to.ranges].every(isSingle)) return false;
   const ranges = from.ranges.map((spans, at): Span[] => [[spans[0]![0], to.ranges[at]![0]![0]]]);
-  return !to.header && ranges.every(([span]) => span![0] <= span![1]) && isTiled({ ...from, ranges });
+  return !to.header && ranges.every(([span]) => span![0] <= span![1]) && isTiled({ ranges });
 }
 
 function isWeights({ header, cells, ranges }: Column): boolean {
@@ -86,8 +131,7 @@ export function layoutOf(header: CellLine | undefined, body: readonly CellLine[]
   const starts = [first];
   for (const column of columns) {
     const last = starts.at(-1)!;
-    const goesOn = column.header ? column.header === first.header : extent(column)[0] === extent(last)[1] + 1;
-    if (column.index > last.index + 1 && goesOn) starts.push(column);
+    if (column.index > last.index + 1 && goesOn(column, first, last)) starts.push(column);
   }
   return {
     starts: starts.map(({ index }) => index),
@@ -98,6 +142,6 @@ export function layoutOf(header: CellLine | undefined, body: readonly CellLine[]
       !isWeights(first) &&
       first.ranges.every(isSingle) &&
       body.every(({ cells }) => cells.slice(0, first.index).some(Boolean)),
-    isGuess: !named && columns.length > starts.length,
+    rival: named ? undefined : columns.find((column) => !starts.includes(column) && isTiled(column))?.index,
   };
 }

@@ -1,36 +1,48 @@
-import { decodeHTMLStrict } from "entities/decode";
+import { Parser } from "htmlparser2";
+import markdownIt from "markdown-it";
+import { tidy } from "../text/tidy.js";
 
-const ATTRIBUTES = String.raw`(?:\s+[\w-]+\s*=[^<>]{0,2000})?\s*/?`;
-// Only tags that are known, so that a placeholder such as `<name>` stays in the text.
-const BLOCK_TAG = new RegExp(
-  `</?(?:p|div|br|hr|h[1-6]|[uo]l|li|table|thead|tbody|t[rdh]|section|blockquote|img)${ATTRIBUTES}>`,
-  "gi",
-);
-const INLINE_TAG = new RegExp(`</?(?:[abisu]|em|strong|small|span|su[bp]|code|font|mark|del|ins)${ATTRIBUTES}>`, "gi");
-const EMPHASIS = /(?<![\p{L}\p{N}\\*_])(\*{1,3}|_{1,3}|`)(?![\s*_])(.{1,300}?)(?<![\s\\*_])\1(?![\p{L}\p{N}])/gu;
+// Text without its markup.
 
-/** One line, with single spaces and nothing invisible. PDFs give a soft hyphen for the dash of a range. */
-export const tidy = (text: string): string =>
-  text
-    .replace(/(?<=\d)\u00ad(?=\d)/g, "-")
-    .replace(/[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g, "")
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim();
+export const markdown = markdownIt({ html: true });
 
-export const withoutHtml = (text: string): string =>
-  tidy(decodeHTMLStrict(tidy(text).replace(BLOCK_TAG, " ").replace(INLINE_TAG, "")));
+export const BLOCK_TAG =
+  /^(?:p|div|br|hr|h[1-6]|[uod]l|li|d[dt]|pre|table|caption|thead|tbody|tfoot|t[rdh]|section|article|main|header|footer|blockquote|figure|figcaption|details|summary|center)$/;
+const INLINE_TAG = /^(?:[abisuq]|em|strong|small|span|su[bp]|code|font|mark|del|ins|img|abbr|kbd|wbr|nobr)$/;
 
-/** Without HTML, or Markdown's links, emphasis and escapes. */
-export const plainText = (text: string): string =>
-  withoutHtml(
-    text
-      .replace(/!?\[([^[\]]{1,300})\]\([^()\s]{1,500}\)/g, "$1")
-      .replace(EMPHASIS, "$2")
-      .replace(EMPHASIS, "$2")
-      .replace(/\\([|*_`[\].#+-])/g, "$1"),
-  );
+/** A footnote's number must not join the number before it. */
+export const raised = (text: string): string => text.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]!);
 
-/** A rule, a code fence, or the line under a Markdown table's header. */
+/** A tag that HTML does not have, such as `<name>`, is a placeholder and stays in the text. */
+export function withoutHtml(html: string): string {
+  if (!/[<&]/.test(html)) return tidy(html);
+  let [text, isRaised] = ["", false];
+  const parser: Parser = new Parser({
+    onopentag(name) {
+      if (BLOCK_TAG.test(name)) text += " ";
+      else if (name === "sup") isRaised = true;
+      else if (!INLINE_TAG.test(name)) text += html.slice(parser.startIndex, parser.endIndex + 1);
+    },
+    onclosetag(name) {
+      if (BLOCK_TAG.test(name)) text += " ";
+      else if (name === "sup") isRaised = false;
+    },
+    ontext: (part) => void (text += isRaised ? raised(part) : part),
+  });
+  parser.end(html);
+  return tidy(text);
+}
+
+/** Without Markdown or HTML. The `*` of `2*3` multiplies, and a wiki's `[[page|name]]` shows its name. */
+export function plainText(source: string): string {
+  if (!/[<&*_`[\\~]/.test(source)) return tidy(source);
+  const inline = tidy(source)
+    .replace(/(?<=\d)\*(?=\d)/g, "\\*")
+    .replace(/\[\[(?:[^[\]|]{1,300}\|)?([^[\]|]{1,300})\]\]/g, "$1");
+  return withoutHtml(markdown.renderInline(inline));
+}
+
+/** A rule, a code fence, or the line under a typed table's header. */
 export const isDecoration = (text: string): boolean => /^(?:[-=_*:|+\s─-╿]{3,}|(?:```|~~~)\w*)$/.test(text);
 
 export const BULLET = /^(?:[-*+–—] |[•◦▪‣·●] ?)/;

@@ -43,9 +43,17 @@ function spanOf({ sign, bound, from, to, more, less }: Record<string, string | u
   return [first, first >= 0 ? Math.abs(topOf(to)) : topOf(to)];
 }
 
+/** Unicode keeps each script's digits in a run from 0 to 9. */
+export const withLatinDigits = (text: string): string =>
+  text.replace(/(?![\d\u{10000}-\u{10ffff}])\p{Nd}/gu, (digit) => {
+    let value = 0;
+    while (/\p{Nd}/u.test(String.fromCharCode(digit.charCodeAt(0) - value - 1))) value++;
+    return String(value % 10);
+  });
+
 /** The range at the start of `text`, whose spaces are single, and what follows it. */
 export function leadingRange(text: string): { spans: Span[]; rest: string } | undefined {
-  const plain = text.replace(/[０-９]/g, (digit) => digit.normalize("NFKC"));
+  const plain = withLatinDigits(text);
   const spans: Span[] = [];
   let end = 0;
   for (let at = 0; ;) {
@@ -63,7 +71,7 @@ export function leadingRange(text: string): { spans: Span[]; rest: string } | un
 /** The range that fills a cell. `'1-3` and `="1-3"` are how people keep a spreadsheet from making dates. */
 export function wholeRange(cell: string): Span[] | undefined {
   const range = leadingRange(cell.replace(/^(?:['([]|=")/, "").replace(/\b1,000\b/, "1000"));
-  return range && /^ ?%?[.:)\]"*†]*$/.test(range.rest) ? range.spans : undefined;
+  return range && /^ ?%?[.:)\]"*†‡⁰¹²³⁴-⁹ ]*$/.test(range.rest) ? range.spans : undefined;
 }
 
 export const isDate = (text: string): boolean => DATE.test(text);

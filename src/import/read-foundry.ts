@@ -3,10 +3,20 @@ import { MOST } from "../language/limits.js";
 import { linesOf } from "../language/outline.js";
 import { chanceOfRows, gapsOf, noteUnrolled, overlapsOf } from "./coverage.js";
 import { fromFoundryFormula } from "./foundry-formula.js";
+import { noteModifier, withDefault } from "./modifier.js";
 import { withoutHtml } from "./plain.js";
 import { merged, showSpan } from "./ranges.js";
 import { rollOf } from "./roll.js";
-import { excerpt, IMPORT_LIMITS, listed, type Roll, type RollTable, type Row, TOO_MANY_ROWS } from "./table.js";
+import {
+  type Candidate,
+  excerpt,
+  IMPORT_LIMITS,
+  listed,
+  type Roll,
+  type RollTable,
+  type Row,
+  TOO_MANY_ROWS,
+} from "./table.js";
 import { byWeight } from "./weights.js";
 
 /** Foundry gives up after 10,000 rolls; below this chance of a row, that would show in the odds. */
@@ -23,15 +33,25 @@ function wholeOf(value: unknown): number | undefined {
   return typeof number === "number" && Number.isInteger(number) && Math.abs(number) <= MOST ? number : undefined;
 }
 
+/** A link with no text ends in a name, or in an id of 16 characters that tells a reader nothing. */
+function nameOfLink(target: string): string {
+  const [last, kind] = target.split("#")[0]!.split(".").toReversed();
+  if (!/^[a-z\d]{16}$/i.test(last!)) return last!;
+  return kind === "RollTable"
+    ? "another table"
+    : `a linked ${/^(?:Item|Actor|Scene)$/.test(kind ?? "") ? kind!.toLowerCase() : "entry"}`;
+}
+
 /** Without HTML, links such as `@UUID[...]{Ghoul}`, or the brackets of `[[/r 1d6]]`. */
 const textOf = (value: unknown): string =>
   typeof value === "string" || typeof value === "number"
     ? withoutHtml(String(value))
         .replace(/(?:@\w{1,30}\[[^[\]]{0,300}\]|\[\[[^[\]]{0,300}\]\])\{([^{}]{0,300})\}/g, "$1")
         .replace(/\[\[(?:\/\w{1,20} )?([^[\]]{0,300})\]\]/g, "$1")
+        .replace(/@\w{1,30}\[([^[\]]{0,300})\]/g, (_, target: string) => nameOfLink(target))
     : "";
 
-function parseJson(text: string, file: string): unknown {
+function parseJson(text: string, file: string, linesAbove = 0): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -41,33 +61,77 @@ function parseJson(text: string, file: string): unknown {
     const before = linesOf(text.slice(0, Number(position)));
     const [line, column] = [before.length, before.at(-1)!.length + 1];
     const place =
-      position === undefined ? undefined : { file, line, column, length: 1, source: linesOf(text)[line - 1]! };
+      position === undefined
+        ? undefined
+        : { file, line: linesAbove + line, column, length: 1, source: linesOf(text)[line - 1]! };
     return refuse(`${file} is not valid JSON: ${message}.`, place, EXPORT_HINT);
   }
 }
 
-function tableIn(json: unknown, file: string): { table: Fields; results: Fields[] } {
-  const tables = [json].flat().filter((one) => isFields(one) && Array.isArray(one.results)) as Fields[];
-  if (tables.length > 1) refuse(`${file} holds ${tables.length} tables; import one at a time.`, undefined, EXPORT_HINT);
-  const table =
-    tables[0] ??
+/** A `.db` has a document on each line. A later line replaces or deletes an earlier one with the same id. */
+function documentsIn(text: string, file: string): { json: unknown; line: number }[] {
+  const lines = linesOf(text)
+    .map((source, at) => ({ source, line: at + 1 }))
+    .filter(({ source }) => source.trim());
+  if (lines.length < 2 || !/^\{.*\}\s*$/.test(lines[0]!.source))
+    return [parseJson(text, file)].flat().map((json) => ({ json, line: lines[0]?.line ?? 1 }));
+  const latest = new Map<unknown, { json: unknown; line: number }>();
+  for (const { source, line } of lines) {
+    const json = parseJson(source, file, line - 1);
+    latest.set((isFields(json) && json._id) || line, { json, line });
+  }
+  return [...latest.values()];
+}
+
+export function tablesInFoundry(text: string, file: string, given: Roll | undefined): Candidate[] {
+  const tables = documentsIn(text, file).flatMap(({ json, line }): Candidate[] =>
+    isFields(json) && Array.isArray(json.results)
+      ? [{ heading: textOf(json.name) || undefined, line, read: () => readTable(json, file, given) }]
+      : [],
+  );
+  if (tables.length === 0)
     refuse(`${file} is not a Foundry VTT roll table: it has no list of \`results\`.`, undefined, EXPORT_HINT);
+  return tables;
+}
+
+function resultsOf(table: Fields, file: string): Fields[] {
   const results = table.results as unknown[];
   if (results.length === 0) refuse(`The table in ${file} has no results.`);
   if (results.length > IMPORT_LIMITS.rows) refuse(TOO_MANY_ROWS);
+  if (results.every((one) => typeof one === "string"))
+    refuse(
+      `The table in ${file} lists only the ids of its results, which are kept in other files.`,
+      undefined,
+      EXPORT_HINT,
+    );
   if (!results.every(isFields))
     refuse(
       `Result ${results.findIndex((one) => !isFields(one)) + 1} in ${file} has no range or text.`,
       undefined,
       EXPORT_HINT,
     );
-  return { table, results };
+  return results;
+}
+
+/** An older result names only its compendium, which may hold tables or anything else. */
+function notesOnLinks(results: Fields[]): string[] {
+  const targets = results.map((one) => JSON.stringify([one.documentUuid, one.documentCollection, one.collection]));
+  const texts = results.map((one) => JSON.stringify([one.text, one.description]));
+  if ([...targets, ...texts].some((target) => /RollTable/.test(target)))
+    return ["A result that leads to another table is one row here; that table is not rolled."];
+  return results.some(({ type }) => type === 2 || type === "pack")
+    ? [
+        "A result that leads to a compendium is one row here. If it is a table there, Foundry rolls that too, and these rules do not.",
+      ]
+    : [];
 }
 
 /** Reads a RollTable of Foundry VTT, with the odds that Foundry itself would give. */
-export function readFoundry(text: string, file: string, given: Roll | undefined): RollTable {
-  const { table, results } = tableIn(parseJson(text, file), file);
-  const labels = results.map((result) => textOf(result.name) || textOf(result.text) || textOf(result.description));
+function readTable(table: Fields, file: string, given: Roll | undefined): RollTable {
+  const results = resultsOf(table, file);
+  const labels = results.map(({ name, text, description }) =>
+    [...new Set([textOf(name), textOf(text) || textOf(description)])].filter(Boolean).join(": "),
+  );
   const bad = (index: number, fault: string): never =>
     refuse(`Result ${index + 1} in ${file}, ${excerpt(labels[index]!)}, ${fault}.`);
   const ranged = ({ range }: Fields, index: number): Row => {
@@ -87,7 +151,7 @@ export function readFoundry(text: string, file: string, given: Roll | undefined)
     formula.trim() || given
       ? { rows: results.map(ranged), notes: [], dice: given?.dice ?? fromFoundryFormula(formula) }
       : byWeight(results.map(weighted));
-  const roll = given ?? rollOf(dice);
+  const roll = given ? withDefault(given, rows) : rollOf(dice);
   if (!given && formula.trim()) notes.push(`The roll is ${dice}, from the table's formula.`);
   if (chanceOfRows(roll, rows) < LEAST_CHANCE)
     refuse(
@@ -101,10 +165,8 @@ export function readFoundry(text: string, file: string, given: Roll | undefined)
   const shared = merged(overlapsOf(rows).map((overlap) => overlap.shared)).map(showSpan);
   if (gaps.length > 0) notes.push(`There is no row for ${listed(gaps)}. Foundry rolls again, and so do these rules.`);
   if (shared.length > 0) notes.push(`Several rows cover ${listed(shared)}. As in Foundry, they all apply.`);
-  notes.push(...noteUnrolled(roll, rows));
+  notes.push(...noteModifier(roll), ...noteUnrolled(roll, rows), ...notesOnLinks(results));
   if (table.replacement === false || results.some(({ drawn }) => drawn === true))
     notes.push("Foundry skips rows that were already drawn. These rules roll on the whole table every time.");
-  if (results.some((one) => /RollTable/.test(textOf(one.documentUuid ?? one.documentCollection ?? one.collection))))
-    notes.push("A result that leads to another table is one row here; that table is not rolled.");
   return { title: textOf(table.name), roll, rows, notes, rollsAgain: gaps.length > 0, overlaps: shared.length > 0 };
 }

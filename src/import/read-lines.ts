@@ -3,7 +3,8 @@ import { namesRoll } from "./header.js";
 import { isDate, refuseRange } from "./ranges.js";
 import { judgeStarts } from "./strays.js";
 import { asideNotes, type Reading, type Row } from "./table.js";
-import { type NumberedLine, refuseGarbled, type TextLine } from "./text-lines.js";
+import { type NumberedLine, refuseGarbled } from "./text-lines.js";
+import type { TextLine } from "./page.js";
 import { byTypedWeight } from "./weights.js";
 
 const PERCENT_FIRST = /^(?<weight>\d{1,3}(?:[.,]\d\d?)? ?%)[ :–—-]+(?<label>.*)/;
@@ -30,7 +31,7 @@ export function readLines(lines: readonly NumberedLine[]): Reading {
     else if (verdict === "title") skipped.push(place.line);
     else if (!row || repeated.has(text)) return;
     else if (!text) isOver ||= index > last && row.label !== "";
-    else if (isOver || line.isHeading) skipped.push(place.line);
+    else if (isOver || line.level > 0) skipped.push(place.line);
     else {
       if (row.label && NEARLY_A_ROW.test(text) && !namesRoll(text)) refuseRange(text.split(" ")[0]!, place);
       if (row.label) wrapped.push(place.line);

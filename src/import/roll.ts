@@ -1,6 +1,6 @@
 import { batchesFor } from "../answer/ask.js";
 import { questionOnRoll, systemOfRoll } from "../answer/dice.js";
-import { BardoError, type Place, refuse, textAt } from "../language/diagnostic.js";
+import { BardoError, type Place, Problems, refuse, textAt } from "../language/diagnostic.js";
 import { parseExpression } from "../language/parse-expression.js";
 import { parseWhole } from "../language/parse-question.js";
 import { type System, systemFrom } from "../system/system.js";
@@ -11,8 +11,20 @@ export const ASK_FOR_ROLL = "Say what to roll, as in `--roll 2d6`.";
 export const systemOfText = (text: string, file: string): System =>
   systemFrom({ file, text }, (name) => refuse(`Imported rules cannot extend ${name}.`));
 
+/** The tables of a page share a few dice. */
+const known = new Map<string, Roll>();
+const MOST_KNOWN = 64;
+
 /** Asks the exact solver what a roll can give. `place` is where the roll was found. */
 export function rollOf(text: string, place?: Place): Roll {
+  if (known.size > MOST_KNOWN) known.clear();
+  if (!known.has(text)) known.set(text, solvedRoll(text, place));
+  return known.get(text)!;
+}
+
+export const isRoll = (text: string): boolean => new Problems().attempt(() => rollOf(text)) !== undefined;
+
+function solvedRoll(text: string, place: Place | undefined): Roll {
   try {
     const dice = textAt(parseWhole(text, "roll", parseExpression).place);
     const [system, requests] = [systemOfRoll(dice, "roll"), [{ question: questionOnRoll("distribution") }]];

@@ -17,14 +17,14 @@ export function judgeStarts(lines: readonly NumberedLine[]): Map<NumberedLine, V
   const areMarked = isMost(({ isBare }) => !isBare);
   const areCapitals = isMost(({ label }) => /^\p{Lu}/u.test(label));
   const areSpaced = isMost((_, at) => lines[indexes[at]! + 1]?.text === "" && at < starts.length - 1);
-  const areHeadings = isMost((_, at) => lines[indexes[at]!]!.isHeading);
+  const areHeadings = isMost((_, at) => lines[indexes[at]!]!.level > 0);
   const firm = starts.filter((start) => !isLoose(start)).flatMap(({ spans }) => spans);
   const extentWithout = (start: Start) => extentOf(starts.flatMap((other) => (other === start ? [] : other.spans)));
 
   function judgeFirst(start: Start, index: number): Verdict {
     if (!isSingle(start.spans) || starts.length < 3) return "row";
     const [count, [low, high]] = [start.spans[0]![0], extentWithout(start)];
-    if (lines[index]!.isHeading && !areHeadings) return "title";
+    if (lines[index]!.level > 0 && !areHeadings) return "title";
     const isApart = areMarked || !lines[index + 1]?.start;
     if (!isApart || count < high || starts[1]!.spans[0]![0] !== low) return "row";
     return count === high + 1 ? "doubtful" : "title";

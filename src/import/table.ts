@@ -3,11 +3,12 @@ import { grouped } from "../text/numbers.js";
 
 export const IMPORT_LIMITS = {
   typedCharacters: 1_000_000,
-  /** Foundry's exports are mostly ids and image paths. */
-  jsonCharacters: 8_000_000,
+  /** JSON and HTML are mostly ids, paths and styles. */
+  markupCharacters: 8_000_000,
   lines: 20_000,
   lineCharacters: 10_000,
   rows: 2_000,
+  tables: 1_000,
 } as const;
 
 export const TOO_MANY_ROWS = `This table has more than the limit of ${grouped(IMPORT_LIMITS.rows)} rows.`;
@@ -17,6 +18,8 @@ export type Span = [from: number, to: number];
 
 export interface Row {
   spans: Span[];
+  /** In a two-way table, the totals of the second roll. */
+  by?: Span[];
   label: string;
   /** JSON has none. */
   place?: Place | undefined;
@@ -30,6 +33,12 @@ export interface Heading {
   place: Place;
   /** It is the cell above the ranges. */
   isOverRanges?: boolean;
+  /** It is the cell above another column. */
+  isColumn?: boolean;
+  /** A heading's level, from 1. */
+  level?: number;
+  /** Other text stands between it and the rows, so it may be about something else. */
+  isDistant?: boolean;
 }
 
 /** One way to read a typed table. */
@@ -39,6 +48,10 @@ export interface Reading {
   notes: string[];
   /** The roll, if the rows give shares of it in place of ranges. */
   dice?: string | undefined;
+  /** Those shares are percentages. */
+  isPercent?: boolean;
+  /** The ranges along the top, if it may be a two-way table, and each row's label in each column. */
+  across?: { spans: Span[][]; labels: string[][]; place: Place };
 }
 
 export interface Roll {
@@ -47,13 +60,26 @@ export interface Roll {
   /** The totals that it can give, rising. */
   values: number[];
   chances: number[];
-  /** What the header adds or takes away by name, as in `2d6 + CON`. */
-  modifier?: { sign: string; label: string } | undefined;
+  /** What is added or taken away by name, as in `2d6 + CON`. `values` include it. */
+  modifier?: Modifier | undefined;
+}
+
+export interface Modifier {
+  sign: "+" | "-";
+  label: string;
+  value: number;
+}
+
+/** The roll that the user names. `by` is the second roll of a two-way table. */
+export interface Given extends Roll {
+  by?: Roll;
 }
 
 export interface RollTable {
   title: string | undefined;
   roll: Roll;
+  /** The second roll of a two-way table. */
+  by?: Roll;
   rows: Row[];
   notes: string[];
   /** Some totals have no row, and are rolled again. */
@@ -61,6 +87,16 @@ export interface RollTable {
   /** Some totals have several rows, which all apply. */
   overlaps?: boolean;
 }
+
+/** A table in a file, which may yet turn out to have a fault. */
+export interface Candidate {
+  heading: string | undefined;
+  line: number;
+  read: () => RollTable;
+}
+
+/** The faces of the dice that people own. */
+export const USUAL_FACES = [4, 6, 8, 10, 12, 20, 100];
 
 /** `d66` and `d666` would be read as digits. */
 export const dieOf = (faces: number): string => (faces === 66 || faces === 666 ? `d(${faces})` : `d${faces}`);

@@ -1,5 +1,4 @@
-import type { Place } from "../language/diagnostic.js";
-import { BULLET, isDecoration, plainText } from "./plain.js";
+import type { TextLine } from "./page.js";
 import { DASH, isDate, leadingRange, refuseDate, refuseRange, wholeRange } from "./ranges.js";
 import type { Span } from "./table.js";
 
@@ -13,14 +12,6 @@ const DATELINE = /^(?:\d\d?\.? \p{L}+,? \d{4}|[\d/.-]{8,10})$/u;
 /** Two numbers with something between them that makes no range, such as a dash that a save has spoilt. */
 const GARBLED = /^\d+(?:[^\p{L}\p{N}\s,.:%/'’]{1,3}| ?(?:[?\ufffd]{1,3}|â€.|[ÐÑ]) ?)\d+(?!\d|d\d)/u;
 
-export interface TextLine {
-  /** Plain, and without its bullet or `#`. Empty for a blank line. */
-  text: string;
-  place: Place;
-  isBullet: boolean;
-  isHeading: boolean;
-}
-
 export interface Start {
   spans: Span[];
   label: string;
@@ -30,17 +21,6 @@ export interface Start {
 
 export interface NumberedLine extends TextLine {
   start?: Start | undefined;
-}
-
-export function textLines(lines: readonly Place[]): TextLine[] {
-  return lines.map((place) => {
-    const plain = plainText(place.source).replace(/^> (?!\d+ )/, "");
-    // A spreadsheet quotes a whole line that has a comma in it.
-    const unquoted = /^"\d.*"$/.test(plain) ? plain.slice(1, -1).replaceAll('""', '"') : plain;
-    const text =
-      isDecoration(plain) || /^[",; ]*$/.test(plain) ? "" : unquoted.replace(BULLET, "").replace(/^#+ ?/, "");
-    return { text, place, isBullet: text !== "" && BULLET.test(plain), isHeading: /^#+ /.test(plain) };
-  });
 }
 
 function startOf(text: string): Start | undefined {
@@ -55,7 +35,15 @@ export function numbered(lines: readonly TextLine[], dashIsMarker = false): Numb
   // Only one row can be `3-`, for "or less".
   const isDashed = lines.filter(({ text }) => DASHED.test(text)).length > 1;
   const isSigned = lines.some(({ text }) => /^\+?0\b/.test(text));
+  // A list within a row is part of that row.
+  const first = lines.find(({ text }) => startOf(text));
+  const isInner = ({ isBullet, list, place }: TextLine) =>
+    first !== undefined &&
+    list !== undefined &&
+    list !== first.list &&
+    (isBullet !== first.isBullet ? isBullet : place.column > first.place.column + 1);
   return lines.map((line) => {
+    if (isInner(line)) return line;
     let { text } = line;
     if (isDashed) text = text.replace(new RegExp(String.raw`^(\d+)${DASH}(?= |$)`), "$1.");
     if (dashIsMarker) text = text.replace(SPACED_DASH, "$1: ");
@@ -82,5 +70,5 @@ export function refuseGarbled({ text, place }: TextLine): void {
   if (DATELINE.test(text) && isDate(text)) return;
   if (isDate(text)) refuseDate(text.split(/[ ,;]/)[0]!, place);
   const garbled = GARBLED.exec(text)?.[0];
-  if (garbled) refuseRange(garbled, place);
+  if (garbled && (!startOf(text) || /^\d+ (?:[?\ufffd]|â€.)/.test(text))) refuseRange(garbled, place);
 }

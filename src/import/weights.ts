@@ -20,7 +20,9 @@ export function byWeight(weighted: readonly Weighted[]): Required<Pick<Reading, 
 }
 
 /** For weights as typed: whole numbers, or percentages. */
-export function byTypedWeight(typed: readonly (Omit<Row, "spans"> & { text: string })[]): ReturnType<typeof byWeight> {
+export function byTypedWeight(
+  typed: readonly (Omit<Row, "spans"> & { text: string })[],
+): ReturnType<typeof byWeight> & { isPercent: boolean } {
   const isPercent = typed[0]!.text.endsWith("%");
   const hundredths = typed.map(({ text, place }) => {
     const digits = WEIGHT.exec(text)?.[isPercent ? 1 : 2];
@@ -31,5 +33,6 @@ export function byTypedWeight(typed: readonly (Omit<Row, "spans"> & { text: stri
   const total = hundredths.reduce((sum, one) => sum + one, 0) / 100;
   if (isPercent && total !== 100) refuse(`These chances add up to ${total}%, not 100%.`, typed.at(-1)!.place);
   const unit = [100, 10].find((step) => hundredths.every((one) => one % step === 0)) ?? 1;
-  return byWeight(typed.map(({ label, place }, index) => ({ label, place, weight: hundredths[index]! / unit })));
+  const weighted = typed.map(({ label, place }, index) => ({ label, place, weight: hundredths[index]! / unit }));
+  return { ...byWeight(weighted), isPercent };
 }

@@ -1,9 +1,13 @@
 import { quote } from "../language/words.js";
+import { tidy } from "../text/tidy.js";
 import { tunableBounds } from "./bounds.js";
+import { gapsOf } from "./coverage.js";
+import { labelsFor } from "./labels.js";
 import { Names } from "./names.js";
-import { tidy } from "./plain.js";
-import { merged, showSpans } from "./ranges.js";
-import type { RollTable, Row } from "./table.js";
+import { extentOf, merged, showSpans } from "./ranges.js";
+import type { Modifier, Roll, RollTable, Row } from "./table.js";
+
+type Titled = RollTable & { title: string };
 
 const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
 
@@ -13,81 +17,130 @@ const comment = (text: string): string[] =>
     .match(/\S.{0,97}(?= |$)|\S+/g)!
     .map((line) => `# ${line}`);
 
+export interface WrittenRow {
+  range: string;
+  mark: string;
+  label: string;
+  /** The row's whole text, if its label is only a part. */
+  text?: string;
+}
+
+interface Part {
+  roll: string;
+  rows: WrittenRow[];
+  settings: string[];
+  declarations: string[];
+  body: string[];
+}
+
+/** Rows that overlap cannot share an `on`, so they go into as few as will hold them. */
+function layersOf(rows: readonly Row[]): Row[][] {
+  const layers: Row[][] = [];
+  for (const row of rows.toSorted((a, b) => extentOf(a.spans)[0] - extentOf(b.spans)[0])) {
+    const free = layers.find((layer) => extentOf(layer.at(-1)!.spans)[1] < extentOf(row.spans)[0]);
+    if (free) free.push(row);
+    else layers.push([row]);
+  }
+  return layers;
+}
+
+class Writer {
+  readonly names = new Names();
+  /** Tables that add the same thing share its setting. */
+  private readonly modifiers = new Map<string, string>();
+
+  private rollOf({ dice, modifier }: Roll, declarations: string[]): string {
+    return modifier ? `${dice} ${modifier.sign} ${this.settingFor(modifier, declarations)}` : dice;
+  }
+
+  private settingFor({ label, value }: Modifier, declarations: string[]): string {
+    const key = `${value} ${label.toLowerCase()}`;
+    if (!this.modifiers.has(key)) {
+      this.modifiers.set(key, this.names.forLabels([label], "modifier")[0]!);
+      declarations.push(`param ${this.modifiers.get(key)} = ${value} ${quote(label)}`);
+    }
+    return this.modifiers.get(key)!;
+  }
+
+  private bodyOf(table: RollTable, dice: string, lineOf: (row: Row) => string): string[] {
+    const { rows, overlaps, rollsAgain } = table;
+    const again = rollsAgain ? this.names.take("roll_again") : undefined;
+    const on = (subject: string, lines: string[]) => [`on ${subject}:`, ...indented(lines)];
+    const looped = (turn: string[]) =>
+      again ? [`let ${again} = true`, `while ${again}:`, ...indented([`${again} = false`, ...turn])] : turn;
+    if (!overlaps) return looped(on(dice, [...rows.map(lineOf), ...(again ? [`else: ${again} = true`] : [])]));
+    const roll = this.names.take("roll");
+    const gaps = gapsOf(table.roll, rows);
+    const layers = [
+      ...layersOf(rows).map((layer) => layer.map(lineOf)),
+      ...(again ? [[`${showSpans(gaps)}: ${again} = true`]] : []),
+    ];
+    return looped([`let ${roll} = ${dice}`, ...layers.flatMap((lines) => on(roll, [...lines, "else: pass"]))]);
+  }
+
+  partFor(table: RollTable, tunable: boolean): Part {
+    const texts = table.rows.map(({ label }) => label);
+    const [marks, labels] = [this.names.forLabels(texts, "row"), labelsFor(texts)];
+    const rows = table.rows.map(({ spans, by, label: text }, at): WrittenRow => ({
+      range: [spans, ...(by ? [by] : [])].map((side) => showSpans(merged(side))).join(" by "),
+      mark: marks[at]!,
+      label: labels[at]!,
+      ...(labels[at] !== text && { text }),
+    }));
+    const written = new Map(table.rows.map((row, at) => [row, rows[at]!]));
+    const bounds = tunable ? tunableBounds(table, (row) => written.get(row)!, this.names) : undefined;
+    const lineOf = (row: Row) => {
+      const { range, mark, label, text } = written.get(row)!;
+      return `${bounds?.ranges.get(row)!.join(", ") ?? range}: mark ${mark} ${quote(label)}${text ? ` ${quote(text)}` : ""}`;
+    };
+    const declarations: string[] = [];
+    const roll = [table.roll, ...(table.by ? [table.by] : [])]
+      .map((one) => this.rollOf(one, declarations))
+      .join(" by ");
+    declarations.push(...(bounds?.declarations ?? []));
+    return { roll, rows, settings: bounds?.settings ?? [], declarations, body: this.bodyOf(table, roll, lineOf) };
+  }
+}
+
 export interface Written {
   rules: string;
-  marks: string[];
-  settings: string[];
+  /** `name` is its `def`, if it has one. */
+  parts: (Pick<Part, "roll" | "rows" | "settings"> & { name?: string | undefined })[];
 }
 
-/** Rows that overlap cannot share an `on`, so each is tested by itself. */
-function overlappingRows({ rows, rollsAgain }: RollTable, dice: string, mark: (row: Row) => string, names: Names) {
-  const [roll, hasRow] = [names.take("roll"), names.take("has_row")];
-  const tests = rows.map((row) => {
-    const [from, to] = row.spans[0]!;
-    return `if ${from === to ? `${roll} == ${from}` : `${roll} >= ${from} and ${roll} <= ${to}`}: ${mark(row)}`;
-  });
-  const covered = showSpans(merged(rows.flatMap(({ spans }) => spans)));
-  return {
-    tables: rollsAgain ? [`table ${hasRow}:`, ...indented([`${covered}: true`, "else: false"])] : [],
-    body: [
-      `let ${roll} = ${dice}`,
-      ...(rollsAgain ? [`while not ${hasRow}(${roll}): ${roll} = ${dice}`] : []),
-      ...tests,
-    ],
-  };
-}
-
-function exclusiveRows({ rollsAgain }: RollTable, dice: string, rows: string[], names: Names) {
-  if (!rollsAgain) return { tables: [], body: [`on ${dice}:`, ...indented(rows)] };
-  const again = names.take("roll_again");
-  const turn = [`${again} = false`, `on ${dice}:`, ...indented([...rows, `else: ${again} = true`])];
-  return { tables: [], body: [`let ${again} = true`, `while ${again}:`, ...indented(turn)] };
-}
-
-export function writeRules(table: RollTable & { title: string }, tunable: boolean): Written {
-  const { rows, roll, notes, title } = table;
-  const names = new Names();
-  const marks = names.forLabels(
-    rows.map(({ label }) => label),
-    "row",
-  );
-  const markOf = new Map(rows.map((row, index) => [row, marks[index]!]));
-  const mark = (row: Row) => `mark ${markOf.get(row)} ${quote(row.label)}`;
-  const bounds = tunable ? tunableBounds(table, markOf, names) : undefined;
-  const range = (row: Row) => bounds?.ranges.get(row)!.join(", ") ?? showSpans(merged(row.spans));
-
-  const { modifier } = roll;
-  const [bonus] = modifier ? names.forLabels([modifier.label], "modifier") : [];
-  const dice = modifier ? `${roll.dice} ${modifier.sign} ${bonus}` : roll.dice;
-  const { tables, body } = table.overlaps
-    ? overlappingRows(table, dice, mark, names)
-    : exclusiveRows(
-        table,
-        dice,
-        rows.map((row) => `${range(row)}: ${mark(row)}`),
-        names,
-      );
-  const fate = names.take(marks.includes("lost") ? "gone" : "lost");
-
+/** With `asDefs`, each table is a `def`, and a rebirth rolls on them all. */
+export function writeRules(
+  title: string,
+  notes: string[],
+  tables: Titled[],
+  options: { tunable: boolean; asDefs: boolean },
+): Written {
+  const writer = new Writer();
+  const defs = options.asDefs
+    ? writer.names.forLabels(
+        tables.map((table) => table.title),
+        "table",
+      )
+    : [];
+  const parts = tables.map((table, at) => ({ ...writer.partFor(table, options.tunable), name: defs[at] }));
+  const fate = writer.names.take(parts.some(({ rows }) => rows.some(({ mark }) => mark === "lost")) ? "gone" : "lost");
+  const onBounds =
+    "A setting that ends in `_to` is the highest roll of one row, and the next row starts just above it. A row that its neighbours squeeze out never comes up.";
   const paragraphs = [
     [`system ${quote(title)}`],
-    notes.flatMap(comment),
-    modifier ? [`param ${bonus} = 0 ${quote(modifier.label)}`] : [],
-    bounds
-      ? [
-          ...comment(
-            "Each setting is the highest roll of one row, and the next row starts just above it. A row that its neighbours squeeze out never comes up.",
-          ),
-          ...bounds.declarations,
-        ]
-      : [],
+    [...notes, ...(options.asDefs ? [] : tables[0]!.notes)].flatMap(comment),
+    [...(options.tunable ? comment(onBounds) : []), ...parts.flatMap(({ declarations }) => declarations)],
     [
       `# To make a row fatal, take the # off the next line, and write \`end ${fate}\` in place of the row's mark.`,
       `# fate ${fate} "Lost for good"`,
     ],
-    tables,
-    ["rebirth:", ...indented(body)],
+    ...defs.map((name, at) => [
+      ...[tables[at]!.title, ...tables[at]!.notes].flatMap(comment),
+      `def ${name}():`,
+      ...indented(parts[at]!.body),
+    ]),
+    ["rebirth:", ...indented(options.asDefs ? defs.map((name) => `${name}()`) : parts[0]!.body)],
   ];
   const rules = paragraphs.filter((lines) => lines.length > 0).map((lines) => `${lines.join("\n")}\n`);
-  return { rules: rules.join("\n"), marks, settings: bounds?.settings ?? [] };
+  return { rules: rules.join("\n"), parts };
 }

@@ -13,13 +13,22 @@ export interface Place {
 export interface Diagnostic {
   message: string;
   place?: Place | undefined;
+  /** Lines to choose from, shown under the message. */
+  list?: string[];
   hint?: string | undefined;
   /** Set if the hint names an option of the command line, so that another interface can give its own. */
   remedy?: Remedy;
 }
 
 export type Remedy =
-  "simulate" | "smaller-aim" | "no-fractions" | "name-setting" | "name-roll" | "not-tunable" | "open-as-rules";
+  | "simulate"
+  | "smaller-aim"
+  | "no-fractions"
+  | "name-setting"
+  | "name-roll"
+  | "pick-table"
+  | "not-tunable"
+  | "open-as-rules";
 
 const MOST_SHOWN = 20;
 
@@ -87,7 +96,7 @@ export class Problems {
 
 export const textAt = ({ source, column, length }: Place): string => source.slice(column - 1, column - 1 + length);
 
-export function showDiagnostic({ message, place, hint }: Diagnostic, level = "error"): string {
+export function showDiagnostic({ message, place, list = [], hint }: Diagnostic, level = "error"): string {
   const where = place ? `${place.file}:${place.line}:${place.column}: ` : "";
   const lines = [printable(`${where}${level}: ${message}`)];
   if (place) {
@@ -98,7 +107,7 @@ export function showDiagnostic({ message, place, hint }: Diagnostic, level = "er
     const gutter = " ".repeat(String(place.line).length);
     lines.push(` ${place.line} | ${shown}`, ` ${gutter} | ${" ".repeat(before)}${underline}`);
   }
-  if (hint) lines.push(`  ${printable(hint)}`);
+  lines.push(...[...list, ...(hint ? [hint] : [])].map((line) => `  ${printable(line)}`));
   return lines.join("\n");
 }
 

@@ -25,7 +25,7 @@ async function rendered(spec: object, width: number): Promise<Panel> {
   const { textMetrics } = vega as unknown as Measuring;
   const { width: theirs } = textMetrics;
   // Without a canvas, Vega takes every letter to be as wide as an M.
-  textMetrics.width = ({ fontSize }, text) => textWidth(String(text ?? ""), fontSize);
+  textMetrics.width = ({ fontSize }, text) => textWidth(String((text as string | number | undefined) ?? ""), fontSize);
   try {
     const fitted = {
       ...spec,

@@ -6,21 +6,10 @@ import { describe, expect, test } from "vitest";
 import { importTable } from "../../src/import/import-table.js";
 import { ask, fromText, looksLikeTable, outlineOf } from "../../src/index.js";
 import { EXAMPLES, ROOT } from "../helpers.js";
+import { FOUNDRY, sample, SAMPLES, TYPED } from "./cases.js";
 import { foundry, imported, outOf } from "./helpers.js";
 
-const pathOf = (name) => join(ROOT, "test/tables", name);
-const sample = (name) => readFileSync(pathOf(name), "utf8");
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1)).join("\n");
-
-const SAMPLES = [
-  ["blog-post.txt", "d20", outOf(20, 1, 1, 7, 10, 1), "A cough. It clears in 1d6 days, or 2 weeks in winter."],
-  ["prose.txt", "d6", outOf(6, 2, 4), "The soul comes back with all of its memories in place"],
-  ["reincarnate.md", "d100", outOf(100, 4, 36, 56, 4), "Fée (rare)"],
-  ["spreadsheet.csv", "2d6", outOf(36, 3, 18, 12, 3), "Broken bone; rest"],
-  ["d66.tsv", "d66", outOf(36, 5, 2, 23, 6), "Several wounds"],
-  ["foundry-v11.json", "d7", outOf(6, 3, 2, 1), "Bad dreams & worse mornings"],
-  ["foundry-v13.json", "2d4", outOf(16, 6, 10), "Crows"],
-];
 
 describe.each(SAMPLES)("%s", (name, roll, chances, label) => {
   test.each([false, true])("gives its odds, with tunable %s", async (tunable) => {
@@ -50,41 +39,7 @@ describe.each(SAMPLES)("%s", (name, roll, chances, label) => {
 });
 
 describe("typed tables", () => {
-  test.each([
-    ["2d6\n3- A\n4-10 B\n11+ C", outOf(36, 3, 30, 3)],
-    ["1- A\n2- B\n3- C", outOf(3, 1, 1, 1)],
-    ["d6\n<3 A\n3 or 4 B\n≥5 C", outOf(6, 2, 2, 2)],
-    ["1,2 A\n3,4,5 B\n6 C", outOf(6, 2, 3, 1)],
-    ["d6,Result\n1,2,3,A\n4,5,6,B", outOf(6, 3, 3)],
-    ["6 A\n1—2 B\n3 to 5 C", outOf(6, 1, 2, 3)],
-    ["1 - A\n2 - 3 goblins\n3 - C", outOf(3, 1, 1, 1)],
-    ["1\nA\n2-4\n\nB", outOf(4, 1, 3)],
-    ["2-7 A\n8-12 B", outOf(36, 21, 15)],
-    ["11-21 A\n22-66 B", outOf(36, 7, 29)],
-    ["1-6 A\n7-66 B", outOf(66, 6, 60)],
-    ["d100\n00-09 A\n10-99 B", outOf(100, 10, 90)],
-    ["d10\n1-8 A\n9-0 B", outOf(10, 8, 2)],
-    ["2W6+1\n3-7 A\n8-13 B", outOf(36, 15, 21)],
-    ["4dF\n-4 to -1 A\n0 B\n+1 to +4 C", outOf(81, 31, 19, 31)],
-    ["Lose 1d4 hp, then roll d6\n1-2 A\n3-6 B", outOf(6, 2, 4)],
-    ["100 ways to die\n\n1 A\n2 B\n3-4 C", outOf(4, 1, 1, 2)],
-    ["1. A cough for\n2 weeks.\n2. B\n3. C", outOf(3, 1, 1, 1)],
-    ["|d6|R|d6|R|\n|-|-|-|-|\n|1|A|4|C|\n|2-3|B|5-6|D|", outOf(6, 1, 2, 1, 2)],
-    ["d6,1-2,3-5,6\nResult,A,B,C", outOf(6, 2, 3, 1)],
-    ["sep=;\nResult;d6\nA;1-2\nB;3-6", outOf(6, 2, 4)],
-    [",d6,Result\n0,1-2,A\n1,3-6,B", outOf(6, 2, 4)],
-    ["d6;Result;Remarks\n1-2;A;seen\n3-6;B;seen\n;;seen", outOf(6, 2, 4)],
-    ["From,To,Result\n1,1,A\n2,2,B\n3,6,C", outOf(6, 1, 1, 4)],
-    ["Result,Weight\nA,1\nB,2\nC,3", outOf(6, 1, 2, 3)],
-    ["%,Result\n1,A\n2,B", outOf(2, 1, 1)],
-    ["12.5% A\n87.5% B", outOf(8, 1, 7)],
-    ["A: 10%\nB: 90%", outOf(10, 1, 9)],
-    ["Dead (1-2)\nFine (3-6)", outOf(6, 2, 4)],
-    ["Wounds\n\nA\nB\nC", outOf(3, 1, 1, 1)],
-    ["- 3 rats\n- a cat\n- 10 gold\n- a dog", outOf(4, 1, 1, 1, 1)],
-    ["1. A\n1. B\n1. C", outOf(3, 1, 1, 1)],
-    ["2d2\nA\nB\nC", outOf(4, 1, 2, 1)],
-  ])("%j", async (text, chances) => expect((await imported(text)).chances).toEqual(chances));
+  test.each(TYPED)("%j", async (text, chances) => expect((await imported(text)).chances).toEqual(chances));
 
   test.each([
     [sample("mangled-by-excel.csv"), /spreadsheet seems to have turned the range on line 3 into a date/],
@@ -137,63 +92,20 @@ describe("typed tables", () => {
 });
 
 describe("Foundry VTT", () => {
-  const weights = { results: [3, 0, 1].map((weight) => ({ text: "A", weight, range: [1, 1] })) };
-  test.each([
-    [
-      "x explodes",
-      foundry("1d6x", [
-        [1, 5],
-        [7, 11],
-      ]),
-      outOf(7, 6, 1),
-    ],
-    [
-      "r rerolls once, and < is strict",
-      foundry("1d4r<2", [
-        [1, 1],
-        [2, 4],
-      ]),
-      outOf(16, 1, 15),
-    ],
-    [
-      "a d66 has 66 faces",
-      foundry("1d66", [
-        [1, 11],
-        [12, 66],
-      ]),
-      outOf(6, 1, 5),
-    ],
-    [
-      "kh keeps one",
-      foundry("2d20kh", [
-        [1, 10],
-        [11, 20],
-      ]),
-      outOf(4, 1, 3),
-    ],
-    [
-      "overlapping rows all apply",
-      foundry("1d8", [
-        [1, 4],
-        [3, 6],
-      ]),
-      outOf(6, 4, 4),
-    ],
-    ["weights decide without a formula", foundry("", [], weights), outOf(4, 3, 1)],
-    [
-      "a code fence is ignored",
-      `\`\`\`json\n${foundry("1d3", [
-        [1, 1],
-        [2, 3],
-      ])}\n\`\`\``,
-      outOf(3, 1, 2),
-    ],
-  ])("%s", async (_, text, chances) => expect((await imported(text)).chances).toEqual(chances));
+  test.each(FOUNDRY)("%s", async (_, text, chances) => expect((await imported(text)).chances).toEqual(chances));
 
   test.each([
     [foundry("1d6 + @con", [[1, 6]]), /Cannot translate `@con`/],
     [foundry("1d6/2", [[1, 6]]), /Cannot translate `\/2`/],
     [foundry("1d6x5", [[1, 6]]), /Cannot translate `x5`/],
+    [foundry("3d6r1=1", [[3, 18]]), /Cannot translate `r1=1`/],
+    [foundry("1d6rr1=1", [[1, 6]]), /Cannot translate `rr1=1`/],
+    [foundry("1d6x1=6", [[1, 12]]), /Cannot translate `x1=6`/],
+    [foundry("1d6>3", [[1, 6]]), /Cannot translate `>3`/],
+    [foundry("1d6r<2=1", [[1, 6]]), /Cannot translate `r<2=1`/],
+    [foundry("2d6kh1r1", [[1, 6]]), /Cannot translate `2d6kh1r1`/],
+    [foundry("(1d4)d6", [[1, 24]]), /Cannot translate/],
+    ['{"name": "A", "formula": "1d6", "results": ["aB3dE5fG7hI9jK1l"]}', /only the ids of its results/],
     [foundry("1d6", [[7, 8]]), /never or hardly ever/],
     [foundry("1d6", [[1, 2], [3]]), /Result 2 .*needs a `range`/],
     ['{\n"results": [],\n}', /:3:1: .*not valid JSON/],

@@ -111,7 +111,7 @@ const CONTRADICTS = {
 describe("`assume`", () => {
   const VARIANTS = BUNDLED.flatMap((name) => outlineOf(load(name)).variants.map((variant) => [name, variant]));
 
-  test.each(VARIANTS.map(([name, variant]) => [`${name}@${variant.name}`, name, variant]))(
+  test.each(VARIANTS.map(([name, variant]) => [[name, variant.name].join("@"), name, variant]))(
     "the page of %s assumes all that holds, and no more",
     async (full, name, { label }) => {
       // The other variants, and the settings' lists, only make the page slow.

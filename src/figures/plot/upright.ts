@@ -110,8 +110,8 @@ function labelMarks(
   left: number,
   paint: Paint,
 ): Plot.Markish[] {
-  const { apply } = Plot.scale({ y: { ...scale, range: [bottom!, top!] } });
-  const placed = dodged(labels, (value) => apply(value) as number, top!, bottom!);
+  const y = Plot.scale({ y: { ...scale, range: [bottom!, top!] } });
+  const placed = dodged(labels, (value) => y.apply(value) as number, top!, bottom!);
   const pixels = (value: (label: (typeof placed)[0]) => number) => ({ value, scale: null });
   const leader = {
     x1: pixels(() => left + 2),

@@ -119,7 +119,7 @@ export function heatBody(context: Context): Body {
   const rough = `${value} > 0 && ${value} < 0.01 ? '<1%' : ${value} < 1 && ${value} > 0.99 ? '>99%' : format(${value}, '.0%')`;
   const texts = {
     // The values go if the chart is made too narrow for them.
-    transform: [...(shades.isRough ? [{ calculate: rough, as: "label" }] : [])],
+    transform: shades.isRough ? [{ calculate: rough, as: "label" }] : [],
     mark: {
       type: "text",
       ...(!isFixed && { opacity: { expr: "bandwidth('x') > 7.5 * length(datum.label) ? 1 : 0" } }),

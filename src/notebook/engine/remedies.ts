@@ -7,6 +7,7 @@ const HINTS: Record<Remedy, string> = {
   "no-fractions": "Ask about fewer lives.",
   "name-setting": "Choose a setting to move. Each `param` in the rules is one.",
   "name-roll": "Name the roll, such as 2d6, on a line above the table.",
+  "pick-table": "Pick one from the list.",
   "not-tunable": "Use the table as it is.",
   "open-as-rules": "Paste it into the editor.",
 };
