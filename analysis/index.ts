@@ -1,4 +1,4 @@
-import { BardoError, bundledNames, type Page, report, sayPercent, writeSite } from "bardo";
+import { BardoError, bundledNames, load, type Page, report, sayPercent, writeSite } from "bardo";
 import { Piscina } from "piscina";
 import { campaigns } from "./campaigns.js";
 import { rolledSoFar } from "./dice.js";
@@ -40,6 +40,7 @@ try {
       summary: "Three ways to bring a character back: resurrection bushes, clone vats and a Nephilim's past lives.",
       footnote,
     },
+    opensOn: load("bushes", { set: { start_level: 8 } }),
   });
   console.log(`Simulated ${count} rebirths. Open ${index}`);
 } catch (error) {

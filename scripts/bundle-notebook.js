@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { FIGURE_CSS, THEME_CSS } from "../dist/figures/style.js";
 import { load } from "../dist/node/load.js";
+import { markdownAsHtml } from "../dist/notebook/engine/markdown.js";
 import { pack } from "../dist/notebook/zlib.js";
 import { licencesOf } from "./licences.js";
 
@@ -46,7 +47,7 @@ const page = await bundle("page/main.tsx", {
   ENGINE: await pack(engine),
   DECODER: await pack(await bundle("engine/decoder.ts")),
   LIBRARY: { systems, examples: samplesIn("examples") },
-  REFERENCE: read("src/notebook/reference.md"),
+  REFERENCE: markdownAsHtml(read("src/notebook/reference.md")),
 });
 // Either of these, even inside a string, would change where the browser thinks that the script ends.
 const script = (page + licencesOf(metafiles)).replace(/<(?=!--|\/script)/gi, "\\x3C");

@@ -143,7 +143,7 @@ export async function report(system: SystemLike, options: Threaded<FigureOptions
 export async function writeSite(
   folder: string,
   pages: Page[],
-  options: SiteOptions & WriteOptions = {},
+  options: SiteOptions & WriteOptions & NotebookChoice = {},
 ): Promise<string> {
   return (await import("./node/site.js")).writeSite(folder, pages, options);
 }

@@ -73,7 +73,9 @@ export class QuestionBatch {
   }
 
   private solveSome(queries: LoweredQuestion[], work: number, insist: boolean): void {
-    const { fractions, signal, onSolving, solved } = this.options;
+    const { fractions, signal, onSolving, solved: byRules } = this.options;
+    const { rules } = this.played.symbols;
+    const solved = byRules && (byRules.get(rules) ?? byRules.set(rules, new Map()).get(rules)!);
     const onWork = (states: number) => {
       signal?.throwIfAborted();
       onSolving?.(states);

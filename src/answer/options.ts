@@ -1,5 +1,6 @@
 import { refuse } from "../language/diagnostic.js";
 import { LIMITS } from "../language/limits.js";
+import type { Rules } from "../language/syntax.js";
 import type { Passes } from "../simulate/plan.js";
 import type { RunOptions } from "../simulate/run.js";
 import { grouped } from "../text/numbers.js";
@@ -26,8 +27,8 @@ export interface AskOptions extends DiceOptions {
   fractions?: boolean | undefined;
   /** The solver's budget for one chain, in place of the method's own. */
   work?: number | undefined;
-  /** Keeps what was solved, and what could not be, for a caller that asks the same of one set of rules again. */
-  solved?: Map<string, (Finding[] | undefined)[]> | undefined;
+  /** Keeps what was solved, and what could not be, for a caller that asks the same again. */
+  solved?: Map<Rules, Map<string, (Finding[] | undefined)[]>> | undefined;
   /** Told now and then, during a long solve, how many states have been met. */
   onSolving?: ((states: number) => void) | undefined;
   /** A simulated distribution with more values than this has its rare neighbours lumped together. */

@@ -13,6 +13,8 @@ export interface Place {
 export interface Diagnostic {
   message: string;
   place?: Place | undefined;
+  /** For a gap in a `table`, which `place` looks up: where that table is declared. */
+  table?: Place | undefined;
   /** Lines to choose from, shown under the message. */
   list?: string[];
   hint?: string | undefined;
@@ -96,7 +98,7 @@ export class Problems {
 
 export const textAt = ({ source, column, length }: Place): string => source.slice(column - 1, column - 1 + length);
 
-export function showDiagnostic({ message, place, list = [], hint }: Diagnostic, level = "error"): string {
+export function showDiagnostic({ message, place, table, list = [], hint }: Diagnostic, level = "error"): string {
   const where = place ? `${place.file}:${place.line}:${place.column}: ` : "";
   const lines = [printable(`${where}${level}: ${message}`)];
   if (place) {
@@ -107,7 +109,11 @@ export function showDiagnostic({ message, place, list = [], hint }: Diagnostic, 
     const gutter = " ".repeat(String(place.line).length);
     lines.push(` ${place.line} | ${shown}`, ` ${gutter} | ${" ".repeat(before)}${underline}`);
   }
-  lines.push(...[...list, ...(hint ? [hint] : [])].map((line) => `  ${printable(line)}`));
+  lines.push(
+    ...[...list, ...(hint ? [hint] : []), ...(table ? [`The table is at ${table.file}:${table.line}.`] : [])].map(
+      (line) => `  ${printable(line)}`,
+    ),
+  );
   return lines.join("\n");
 }
 

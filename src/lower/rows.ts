@@ -17,6 +17,8 @@ export interface RowLookup<Body> {
   /** What the messages call the table. */
   title: string;
   place: Place;
+  /** Where a `table` is declared. */
+  table?: Place;
   subject: Typed;
   rows: Row<Body>[];
   lowerBound: (bound: Expression) => Typed;
@@ -45,6 +47,7 @@ export function lowerRows<Body>(lowering: Lowering, lookup: RowLookup<Body>): vo
   const choices = kind.is === "choice" ? lowering.choices : undefined;
   const gap = {
     place,
+    table: lookup.table,
     choices,
     message: `No row of \`${title}\` covers {0}.`,
     hint: "Add a row for it, or an `else:` row.",

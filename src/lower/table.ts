@@ -21,7 +21,7 @@ export function lowerTable(
     kind = lowering.problems.attempt(() => either(kind, typed.kind, body.place)) ?? kind;
     lowering.assign(result, typed.value);
   };
-  const lookup = { title: table.name.text, place, rows: table.rows, lowerBody };
+  const lookup = { title: table.name.text, place, table: table.name.place, rows: table.rows, lowerBody };
   lowering.expand(name, () => lowerLookup(lowering, lookup, subjects));
   return { value: read(result), kind };
 }

@@ -112,7 +112,7 @@ export function lowerTwoWay<Body>(lowering: Lowering, lookup: RowLookup<Body>, b
   const values = () => subjects.map((subject) => subject());
   const areChoices = [lookup.subject, by].map(({ kind }) => kind.is === "choice");
   const shown = areChoices.includes(true) && { choices: lowering.choices, numberAt: areChoices.indexOf(false) };
-  const fault = (message: string, hint: string): Fault => ({ place, message, hint, ...shown });
+  const fault = (message: string, hint: string): Fault => ({ place, table: lookup.table, message, hint, ...shown });
   const sayOne = ([low, high]: Range, side: number) => {
     if (low === LEAST && high === MOST) return "anything";
     const value = low === LEAST ? high : low;

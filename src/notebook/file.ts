@@ -39,6 +39,8 @@ ${OPENING}${JSON.stringify(notebook).replaceAll("<", "\\u003c")}</script>
 `;
 }
 
+export const isSavedNotebook = (html: string): boolean => html.includes(OPENING);
+
 /** The notebook in a saved page, read as data: nothing in that page runs. */
 export function notebookInHtml(html: string, file: string): Notebook {
   const start = html.indexOf(OPENING);

@@ -3,9 +3,9 @@ import { grouped } from "../text/numbers.js";
 import { MOST, type Notebook, readNotebook, refuseAsNewer, VERSION } from "./notebook.js";
 import { pack, unpack } from "./zlib.js";
 
-/** `#v1.`, and then the notebook as packed JSON. */
+/** `#v1.` or `#v2.`, and then the notebook as packed JSON. */
 export const encodeLink = async (notebook: Notebook): Promise<string> =>
-  `#v${VERSION}.${await pack(JSON.stringify(notebook))}`;
+  `#v${notebook.version}.${await pack(JSON.stringify(notebook))}`;
 
 const refuseAsCut = (): never =>
   refuse(

@@ -4,15 +4,19 @@ import { DEFAULTS, METHODS } from "../answer/options.js";
 
 // Everything that a notebook holds. Links, saved pages and the browser's storage all keep it in this one form.
 
-export const VERSION = 1;
+/** Version 2 adds kinds of cell and a question's `variants`, and changes nothing else. */
+export const VERSION = 2;
 export const MOST = { lives: 1_000, souls: 1_000_000_000, cells: 100, characters: 8_000_000 };
 
 export const PARTS = ["fates", "endings", "states", "marks", "records", "settings", "variants", "glance"] as const;
 export type Part = (typeof PARTS)[number];
 
+const SIDES = ["exactly", "atLeast", "atMost"] as const;
+
 const whole = (least: number, most: number) => v.pipe(v.number(), v.integer(), v.minValue(least), v.maxValue(most));
 const list = <Item extends v.GenericSchema>(item: Item) => v.optional(v.array(item), () => []);
 const text = v.optional(v.string(), "");
+const flag = v.optional(v.boolean(), false);
 const id = whole(1, 1e9);
 const seed = v.optional(whole(0, Number.MAX_SAFE_INTEGER), DEFAULTS.seed);
 /** Without `values`, a setting moves over its own `in` list. */
@@ -20,11 +24,28 @@ const over = list(v.object({ name: v.string(), values: text }));
 
 const CELL = v.variant("kind", [
   v.object({ id, kind: v.literal("report"), part: v.picklist(PARTS) }),
-  v.object({ id, kind: v.literal("question"), question: text, byLife: v.optional(v.boolean(), false) }),
+  v.object({
+    id,
+    kind: v.literal("question"),
+    question: text,
+    byLife: flag,
+    variants: v.optional(v.array(v.string())),
+  }),
   v.object({ id, kind: v.literal("sweep"), question: text, over }),
   v.object({ id, kind: v.literal("tune"), goals: list(v.string()), over }),
   v.object({ id, kind: v.literal("story"), until: text, seed }),
   v.object({ id, kind: v.literal("note"), text }),
+  v.object({ id, kind: v.literal("dice"), rolls: text, side: v.optional(v.picklist(SIDES), "exactly") }),
+  v.object({ id, kind: v.literal("play"), aim: text }),
+  v.object({
+    id,
+    kind: v.literal("table"),
+    name: text,
+    collapse: flag,
+    question: text,
+    die: v.optional(v.string(), "d100"),
+    keepRare: flag,
+  }),
 ]);
 
 const SCENARIO = v.object({
@@ -36,7 +57,7 @@ const SCENARIO = v.object({
 });
 
 const NOTEBOOK = v.object({
-  version: v.literal(VERSION),
+  version: whole(1, VERSION),
   ...SCENARIO.entries,
   lives: v.optional(whole(1, MOST.lives), DEFAULTS.lives),
   souls: v.optional(whole(1, MOST.souls), DEFAULTS.souls),
@@ -66,7 +87,13 @@ function reportCells(): { id: number; kind: "report"; part: Part }[] {
   return PARTS.filter((part) => part !== "glance").map((part, index) => ({ id: index + 1, kind: "report", part }));
 }
 
-export const newNotebook = (draft: Draft): Notebook => checkNotebook({ ...draft, version: VERSION }, "This notebook");
+const isNew = (cell: Cell) => ["dice", "play", "table"].includes(cell.kind) || ("variants" in cell && !!cell.variants);
+
+/** Checks a notebook, and gives it the oldest version that can hold it, so that older pages open all that they can. */
+export function newNotebook(draft: Draft): Notebook {
+  const notebook = checkNotebook({ ...draft, version: VERSION }, "This notebook");
+  return { ...notebook, version: notebook.cells.some(isNew) ? 2 : 1 };
+}
 
 export const scenarioOf = ({ file, rules, bases, variants, settings }: Scenario): Scenario => ({
   file,
@@ -75,6 +102,9 @@ export const scenarioOf = ({ file, rules, bases, variants, settings }: Scenario)
   variants,
   settings,
 });
+
+/** A notebook has no folders, so `extends` finds a file by its name alone. */
+export const baseNameOf = (path: string): string => path.replace(/^.*[\\/]|\.rules$/gi, "").toLowerCase();
 
 export const refuseAsNewer = (what: string): never =>
   refuse(`${what} was made by a newer Bardo.`, undefined, "Open it in a newer notebook.");

@@ -15,7 +15,7 @@ function sayMoment({ life, period }: Moment): string {
 }
 
 export function describeFault(
-  { place, message, hint, choices, numberAt, states = [] }: Fault,
+  { place, table, message, hint, choices, numberAt, states = [] }: Fault,
   values: number[],
   moment?: Moment,
 ): Diagnostic {
@@ -28,6 +28,7 @@ export function describeFault(
   );
   return {
     place,
+    ...(table && { table }),
     hint,
     message: circumstances.length > 0 ? `${cause} It happens ${circumstances.join(", ")}.` : cause,
   };

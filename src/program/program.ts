@@ -79,6 +79,7 @@ export interface Bounded {
 /** An error while rolling. `{0}`, `{1}`... in the message stand for the values involved. */
 export interface Fault {
   place: Place;
+  table?: Place | undefined;
   message: string;
   hint?: string | undefined;
   /** Names to show in place of the values, when those are choices. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ask, curves, fromText, odds, sayAnswer, sayPercent, sayRatio } from "../../src/index.js";
+import { dice, ask, curves, fromText, odds, sayAnswer, sayPercent, sayRatio } from "../../src/index.js";
 
 const one = async (rules, question, options) =>
   (await ask(typeof rules === "string" && rules.includes(":") ? fromText(rules) : rules, question, options))[0];
@@ -299,4 +299,9 @@ describe("at the edges", () => {
     for (const { high } of [gold, ever]) expect(high).toBeGreaterThan(10);
     expect(xp.high - xp.low).toBeLessThan(0.1);
   });
+});
+
+test("what was solved for some rules is never given for others that are asked the same", async () => {
+  const means = (await dice(["3d6", "4d6kh3", "d4"], { solved: new Map() })).map(({ mean }) => mean);
+  expect(means).toEqual([10.5, 15869 / 1296, 2.5].map((mean) => expect.closeTo(mean, 10)));
 });

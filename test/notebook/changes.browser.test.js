@@ -11,7 +11,7 @@ describe.skipIf(lacksBrowser("the notebook's tests of changes"))("the notebook",
 
   test("asks before a fresh import leaves edits behind", async () => {
     const reader = await visit(await notebookFile(RISK));
-    await reader.paste("d6 Wounds\n1-2 Limp\n3-6 Scar\n");
+    await reader.import("d6 Wounds\n1-2 Limp\n3-6 Scar\n");
     await eventually(reader.margin).toEqual(["33.3%", "66.7%"]);
     await reader.write(RISK);
     await reader.button("Give its rows sliders").click();

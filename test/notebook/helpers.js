@@ -69,7 +69,7 @@ export class Reader {
   button = (name, within = this.page) => within.getByRole("button", { name, exact: true }).first();
   cell = (name) => this.page.getByRole("article", { name, exact: true });
   slider = (name) => this.page.getByRole("slider", { name, exact: true });
-  notice = () => this.page.locator(".notice").innerText();
+  notice = async () => (await this.page.locator(".notice").allInnerTexts()).join("\n");
   rules = async () => (await this.page.locator(".cm-line").allTextContents()).join("\n");
   margin = () => this.page.locator("[data-stale=false] .cm-chances span").allTextContents();
   headings = () => this.page.locator(".cell > .bar h2").allTextContents();
@@ -90,12 +90,42 @@ export class Reader {
     await this.page.keyboard.insertText(rules);
   }
 
-  paste = (text) =>
-    this.editor.evaluate((editor, pasted) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text/plain", pasted);
-      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-    }, text);
+  paste = (text, html = "") =>
+    this.editor.evaluate(
+      (editor, forms) => {
+        const clipboardData = new DataTransfer();
+        for (const [type, data] of forms) clipboardData.setData(type, data);
+        editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+      },
+      Object.entries({ "text/plain": text, "text/html": html }),
+    );
+
+  /** Pastes a table, and takes up the offer. */
+  async import(text, html) {
+    await this.paste(text, html);
+    await this.button("Import it").click();
+  }
+
+  drop = (files) =>
+    this.page.evaluate((all) => {
+      const dataTransfer = new DataTransfer();
+      for (const [name, text] of all) dataTransfer.items.add(new File([text], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    }, Object.entries(files));
+
+  /** Another tab of the same browser. */
+  async newTab(url = this.page.url()) {
+    const tab = new Reader(await this.page.context().newPage(), this.problems);
+    await tab.page.goto(url);
+    return tab;
+  }
+
+  /** The code in the embed dialog, which is open. */
+  async embedCode() {
+    const box = this.page.getByLabel("Code for your page");
+    await eventually(() => box.inputValue()).toMatch(/^<iframe /);
+    return box.inputValue();
+  }
 
   async upload(name, content, item = "A file…") {
     const [chooser] = await Promise.all([this.page.waitForEvent("filechooser"), this.choose("Open", item)]);
@@ -120,7 +150,7 @@ export class Reader {
   async link() {
     await this.choose("Share", "Copy a link");
     const box = this.page.getByRole("textbox", { name: "Link", exact: true });
-    await eventually(() => box.inputValue()).toContain("#v1.");
+    await eventually(() => box.inputValue()).toMatch(/#v\d\./);
     const link = await box.inputValue();
     await this.button("Close").click();
     return link;

@@ -42,8 +42,8 @@ describe("a bad link", () => {
 
   test.each([
     ["#chapter-2", /holds no notebook/],
-    ["#v2.AAAA", /newer Bardo/],
-    [linkOf('{"version":2}'), /newer Bardo/],
+    ["#v3.AAAA", /newer Bardo/],
+    [linkOf('{"version":3}'), /newer Bardo/],
     [linkOf("[1"), /damaged/],
     [linkOf("null"), /holds no notebook/],
     [linkOf(JSON.stringify({ ...WHOLE, lives: 1e9 })), /`lives` is missing or wrong/],

@@ -212,7 +212,7 @@ describe.skipIf(lacksBrowser("the notebook's tests"))("the notebook", () => {
 
     await button("Note").click();
     await page.getByRole("textbox", { name: "Note" }).fill("Too **harsh**.");
-    expect(await cell("Note").locator("strong").innerText()).toBe("harsh");
+    await eventually(() => cell("Note").locator("strong").innerText()).toBe("harsh");
     await button("Move down", cell("Note")).click();
     await button("Remove", cell("Note")).click();
     expect(await reader.headings()).toEqual(["Question", "Survival and fates"]);
@@ -220,17 +220,17 @@ describe.skipIf(lacksBrowser("the notebook's tests"))("the notebook", () => {
     await button("Put it back").click();
     await button("Put it back").click();
     expect(await reader.headings()).toEqual(["Question", "Note", "Survival and fates"]);
-    expect(await cell("Note").locator("strong").innerText()).toBe("harsh");
+    await eventually(() => cell("Note").locator("strong").innerText()).toBe("harsh");
   });
 
   test("imports a pasted table, and opens files in any usual encoding", async () => {
     const reader = await visit(await notebookFile(RISK));
     const title = () => reader.page.locator("h1").innerText();
-    await reader.paste("d6 Wounds\n1-2 Limp\n3-5 Scar\n6 Lost eye\n");
+    await reader.import("d6 Wounds\n1-2 Limp\n3-5 Scar\n6 Lost eye\n");
     await eventually(reader.margin).toEqual(["33.3%", "50%", "16.7%"]);
     await reader.button("Go back").click();
     await eventually(reader.rules).toBe(RISK);
-    await reader.paste("d6 Wounds\n1-2 Limp\n3-6 Scar\n");
+    await reader.import("d6 Wounds\n1-2 Limp\n3-6 Scar\n");
     await reader.button("Give its rows sliders").click();
     await reader.page.getByRole("slider").nth(1).press("ArrowRight");
     await eventually(reader.margin).toEqual(["50%", "50%"]);

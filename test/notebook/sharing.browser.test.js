@@ -8,19 +8,13 @@ import { encodeLink } from "../../src/notebook/link.js";
 import { newNotebook } from "../../src/notebook/notebook.js";
 import { lacksBrowser, VIEWS } from "../browser.js";
 import { bardo, folder, ROOT } from "../helpers.js";
-import { eventually, FATES, inChromium, notebookFile, Reader, RISK } from "./helpers.js";
+import { eventually, FATES, inChromium, notebookFile, RISK } from "./helpers.js";
 
 const stored = (name) => readFileSync(join(ROOT, "test/stored", name), "utf8");
 const linkTo = (rules) => notebookLink(fromText(rules), { lives: 1, cells: [FATES] });
 
 describe.skipIf(lacksBrowser("the notebook's tests of keeping and sharing"))("the notebook", () => {
   const visit = inChromium();
-  const newTab = async ({ page, problems }, url) => {
-    const tab = new Reader(await page.context().newPage(), problems);
-    await tab.page.goto(url);
-    return tab;
-  };
-
   test("never lets a link, a broken link or another tab overwrite the reader's work", async () => {
     const path = await notebookFile(RISK);
     const { href } = pathToFileURL(path);
@@ -30,13 +24,13 @@ describe.skipIf(lacksBrowser("the notebook's tests of keeping and sharing"))("th
     await eventually(() => reader.page.locator("h1").innerText()).toBe("My return");
 
     const fragment = await linkTo(theirs);
-    const guest = await newTab(reader, href + fragment);
+    const guest = await reader.newTab(href + fragment);
     await eventually(guest.rules).toBe(theirs);
     await guest.slider("Risk").fill("7");
     await guest.page.reload();
     await eventually(guest.tiles).toEqual(["30%", "70%"]);
 
-    const later = await newTab(reader, href + fragment.slice(0, -9));
+    const later = await reader.newTab(href + fragment.slice(0, -9));
     await eventually(later.notice).toContain("This link is cut off");
     await eventually(later.rules).toBe(mine);
     await later.write(mine.replace("My", "Second"));
@@ -70,6 +64,13 @@ describe.skipIf(lacksBrowser("the notebook's tests of keeping and sharing"))("th
     await reader.slider("Risk").fill("5");
     expect(await reader.notice()).toContain("storage is full or turned off");
     await reader.page.reload();
+    await eventually(reader.tiles).toEqual(["25%", "75%"]);
+    expect(await reader.notice()).toContain("your work is not kept");
+
+    await reader.choose("Open", "New rules");
+    expect(await reader.notice()).toContain("your work is not kept");
+    await reader.page.reload();
+    await reader.choose("Open", "Risky return");
     await eventually(reader.tiles).toEqual(["25%", "75%"]);
   });
 
@@ -115,7 +116,7 @@ state s = d4 "${markup}"\nfate f "${markup}"\nrebirth:\n  mark m "${markup}"\n  
       await reader.settled();
       await eventually(() => page.locator(".picture:empty").count()).toBe(0);
       expect(await page.locator("h1").innerText()).toBe(markup);
-      expect(await reader.cell("Note").innerText()).toContain(markup);
+      await eventually(() => reader.cell("Note").innerText()).toContain(markup);
       expect(await page.locator("body > div :is(img:not(.cm-widgetBuffer), script, a, [onerror])").count()).toBe(0);
       expect(await page.evaluate(() => window.ran)).toBeUndefined();
     }
@@ -186,7 +187,7 @@ state s = d4 "${markup}"\nfate f "${markup}"\nrebirth:\n  mark m "${markup}"\n  
     await tabTo(reader.button("Note"));
     await keyboard.press("Enter");
     await keyboard.type("Hello");
-    expect(await reader.cell("Note").locator(".prose").innerText()).toBe("Hello");
+    await eventually(() => reader.cell("Note").locator(".prose").innerText()).toBe("Hello");
     expect([await reader.rules(), await reader.page.locator(".pin").count()]).toEqual([RISK, 1]);
   });
 

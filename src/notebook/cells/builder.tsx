@@ -1,9 +1,10 @@
 import { useState } from "preact/hooks";
 import { LIMITS } from "../../language/limits.js";
 import type { Outline } from "../../system/outline.js";
+import { termsOf } from "../../text/words.js";
 import { useShared } from "../page/context.js";
 import { Count, Entry, Pick } from "../page/widgets.js";
-import { type Form, formFor, questionFrom, subjectOf, subjectsFor } from "./phrase.js";
+import { type Form, formFor, formOf, questionFrom, subjectOf, subjectsFor } from "./phrase.js";
 
 const STATISTICS = [
   ["chance", "The chance of"],
@@ -15,10 +16,6 @@ const TESTS = [
   [">=", "being at least"],
   ["==", "being exactly"],
   ["<=", "being at most"],
-] as const;
-const AMONG = [
-  ["all", "among all souls"],
-  ["alive", "among the living"],
 ] as const;
 const WHEN = [
   ["after", "after"],
@@ -32,56 +29,68 @@ interface Props {
   needsNumber?: boolean;
 }
 
-function Sentence({ question, onBuild, needsNumber, outline }: Props & { outline: Outline }) {
-  const { notebook } = useShared();
-  const [form, setForm] = useState(() => formFor(outline, notebook.lives));
-  const built = questionFrom(form, outline);
-  const [isOpen, setOpen] = useState(built === question);
-  const set = (changes: Partial<Form>) => {
-    setForm({ ...form, ...changes });
-    onBuild(questionFrom({ ...form, ...changes }, outline));
-  };
+/** The menus hold nothing of their own: they are read from the question each time. */
+function Sentence({ form, onBuild, needsNumber, outline }: Omit<Props, "question"> & { form: Form; outline: Outline }) {
+  const set = (changes: Partial<Form>) => onBuild(questionFrom({ ...form, ...changes }, outline));
   const { expression, holds, isPassing } = subjectOf(form, outline);
   const subjects = subjectsFor(form, outline).map((one) => [one.expression, one.label] as const);
   const when = isPassing ? "after" : form.when;
+  const terms = termsOf(outline);
+  const among = [
+    ["all", `among all ${terms.souls}`],
+    ["alive", `among ${terms.theLiving}`],
+  ] as const;
+  return (
+    <div class="sentence">
+      <Pick
+        label="What to find"
+        value={form.statistic}
+        options={STATISTICS.slice(0, needsNumber ? -1 : undefined)}
+        onPick={(statistic) => set({ statistic })}
+      />
+      <Pick label="Of what" value={expression} options={subjects} onPick={(subject) => set({ subject })} />
+      {form.statistic === "chance" && holds === "number" && (
+        <>
+          <Pick label="Comparison" value={form.test} options={TESTS} onPick={(test) => set({ test })} />
+          <Entry label="Amount" value={form.amount} onEnter={(amount) => set({ amount })} />
+        </>
+      )}
+      <Pick label="Among whom" value={form.among} options={among} onPick={(one) => set({ among: one })} />
+      <Pick label="When" value={when} options={WHEN.slice(0, isPassing ? 1 : 2)} onPick={(one) => set({ when: one })} />
+      {when === "after" && (
+        <span>
+          <Count
+            label={`Number of ${terms.lives}`}
+            value={form.lives}
+            least={1}
+            most={LIMITS.lives}
+            onEnter={(lives) => set({ lives })}
+          />{" "}
+          {form.lives === 1 ? terms.life : terms.lives}
+        </span>
+      )}
+    </div>
+  );
+}
+
+function Menus({ question, outline, ...props }: Props & { outline: Outline }) {
+  const { lives } = useShared().notebook;
+  const read = formOf(question, outline, lives);
+  const form = props.needsNumber && read?.statistic === "distribution" ? undefined : read;
+  const [isOpen, setOpen] = useState(form !== undefined || !question.trim());
   return (
     <details class="builder" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>Build it from menus</summary>
-      <div class="sentence">
-        <Pick
-          label="What to find"
-          value={form.statistic}
-          options={STATISTICS.slice(0, needsNumber ? -1 : undefined)}
-          onPick={(statistic) => set({ statistic })}
-        />
-        <Pick label="Of what" value={expression} options={subjects} onPick={(subject) => set({ subject })} />
-        {form.statistic === "chance" && holds === "number" && (
-          <>
-            <Pick label="Comparison" value={form.test} options={TESTS} onPick={(test) => set({ test })} />
-            <Entry label="Amount" value={form.amount} onEnter={(amount) => set({ amount })} />
-          </>
-        )}
-        <Pick label="Among whom" value={form.among} options={AMONG} onPick={(among) => set({ among })} />
-        <Pick
-          label="When"
-          value={when}
-          options={WHEN.slice(0, isPassing ? 1 : 2)}
-          onPick={(one) => set({ when: one })}
-        />
-        {when === "after" && (
-          <span>
-            <Count
-              label="Number of lives"
-              value={form.lives}
-              least={1}
-              most={LIMITS.lives}
-              onEnter={(lives) => set({ lives })}
-            />{" "}
-            {form.lives === 1 ? "life" : "lives"}
-          </span>
-        )}
-        {built !== question && <button onClick={() => onBuild(built)}>Ask this instead</button>}
-      </div>
+      {form ? (
+        <Sentence {...props} form={form} outline={outline} />
+      ) : (
+        <div class="sentence">
+          {question.trim() && "The menus cannot say this question."}
+          <button onClick={() => props.onBuild(questionFrom(formFor(outline, lives), outline))}>
+            Start one from the menus
+          </button>
+        </div>
+      )}
     </details>
   );
 }
@@ -89,5 +98,5 @@ function Sentence({ question, onBuild, needsNumber, outline }: Props & { outline
 /** A form that writes a question, for those who do not know the syntax. */
 export function Builder(props: Props) {
   const { checked } = useShared();
-  return checked ? <Sentence {...props} outline={checked.outline} /> : null;
+  return checked ? <Menus {...props} outline={checked.outline} /> : null;
 }

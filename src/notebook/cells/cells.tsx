@@ -1,7 +1,7 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Cell, type CellOf, MOST, PARTS } from "../notebook.js";
 import { useShared } from "../page/context.js";
-import { markdownAsHtml } from "../page/markdown.js";
+import { useJob } from "../page/use-job.js";
 import { Menu, Written } from "../page/widgets.js";
 import { Answered } from "./answered.js";
 import { CellForm } from "./forms.js";
@@ -13,13 +13,16 @@ const KIND_HINTS: Record<Kind, string> = {
   sweep: "A question, as a setting moves",
   tune: "Find the settings that meet it",
   story: "One soul’s lives, roll by roll",
+  play: "How to make the rules’ decisions",
+  table: "The rules’ tables, to print for play",
+  dice: "The odds of any roll",
   note: "Your own words",
 };
 
 function Note({ cell: { text }, edit }: { cell: CellOf<"note">; edit: (changes: { text: string }) => void }) {
   const { embed } = useShared().notebook;
   const [isOpen, setOpen] = useState(text === "");
-  const html = useMemo(() => markdownAsHtml(text), [text]);
+  const { value: html = "", isBusy } = useJob({ kind: "markdown", text }, { lane: "texts" });
   return (
     <>
       {isOpen && !embed && (
@@ -31,7 +34,9 @@ function Note({ cell: { text }, edit }: { cell: CellOf<"note">; edit: (changes: 
           onInput={({ currentTarget }) => edit({ text: currentTarget.value })}
         />
       )}
-      <Written class="prose" html={html} />
+      <div data-whole={!isBusy}>
+        <Written class="prose" html={html} />
+      </div>
       {!embed && (
         <button class="link" onClick={() => setOpen(!isOpen)}>
           {isOpen ? "Done" : "Edit the note"}
@@ -68,10 +73,18 @@ function Frame({ cell, at, isNew }: { cell: Cell; at: number; isNew: boolean }) 
     // Putting one cell back brings back the offer for the one removed before it.
     const earlier = session.notice?.actions?.[0]?.label === PUT_BACK ? session.notice : undefined;
     const act = () => {
+      if (cells().length >= MOST.cells)
+        return session.tell({
+          text: `A notebook holds ${MOST.cells} cells. Remove one to make room for “${heading}”.`,
+          isError: true,
+          actions: [{ label: PUT_BACK, act }],
+        });
       change({ cells: cells().toSpliced(at, 0, { ...cell, id: freeId(cells()) }) });
-      session.tell(earlier);
+      session.tell(earlier?.isError ? undefined : earlier);
     };
     change({ cells: cells().toSpliced(at, 1) });
+    // Room that was made for a cell goes to that cell.
+    if (earlier?.isError) earlier.actions![0]!.act();
     session.tell({ text: `Removed “${heading}”.`, actions: [{ label: PUT_BACK, act }] });
     next?.focus();
   };
@@ -104,7 +117,11 @@ function Frame({ cell, at, isNew }: { cell: Cell; at: number; isNew: boolean }) 
           <CellForm cell={cell} edit={edit} />
         </>
       )}
-      {cell.kind === "note" ? <Note cell={cell} edit={edit} /> : <Answered cell={cell} isInSight={isInSight} />}
+      {cell.kind === "note" ? (
+        <Note cell={cell} edit={edit} />
+      ) : (
+        <Answered cell={cell} isInSight={isInSight} edit={edit} />
+      )}
     </article>
   );
 }
@@ -120,11 +137,13 @@ export function Cells() {
     return (
       <div class="adder" role="group" aria-label={label} hidden={cells.length >= MOST.cells}>
         <span>Add</span>
-        {(Object.keys(KIND_WORDS) as Kind[]).map((kind) => (
-          <button title={KIND_HINTS[kind]} onClick={() => add(newCell(kind, freeId(cells), lives, checked?.outline))}>
-            {KIND_WORDS[kind]}
-          </button>
-        ))}
+        {(Object.keys(KIND_WORDS) as Kind[])
+          .filter((kind) => kind !== "play" || checked?.outline.decisions.length)
+          .map((kind) => (
+            <button title={KIND_HINTS[kind]} onClick={() => add(newCell(kind, freeId(cells), lives, checked?.outline))}>
+              {KIND_WORDS[kind]}
+            </button>
+          ))}
         {missing.length > 0 && (
           <Menu label="Figures">
             {() =>

@@ -1,6 +1,6 @@
 import type { Outline } from "../../system/outline.js";
 import type { Cell, Part } from "../notebook.js";
-import { formFor, questionFrom } from "./phrase.js";
+import { claimFor, formFor, questionFrom } from "./phrase.js";
 
 /** Each part's heading, and what it says when the rules give it nothing to show. */
 export const PART_WORDS: Record<Part, [heading: string, ifEmpty: string]> = {
@@ -19,6 +19,9 @@ export const KIND_WORDS = {
   sweep: "Sweep",
   tune: "Goal",
   story: "Story",
+  play: "Best play",
+  table: "Table",
+  dice: "Dice",
   note: "Note",
 };
 export type Kind = keyof typeof KIND_WORDS;
@@ -36,8 +39,11 @@ export function newCell(kind: Kind, id: number, lives: number, outline: Outline 
   const cells: Record<Kind, Cell> = {
     question: { id, kind: "question", question, byLife: false },
     sweep: { id, kind: "sweep", question, over },
-    tune: { id, kind: "tune", goals: [`${question} is 50%`], over },
+    tune: { id, kind: "tune", goals: [`${question} is ${claimFor(question)}`], over },
     story: { id, kind: "story", until: "", seed: 1 },
+    play: { id, kind: "play", aim: `${outline?.fates.length ? "lowest" : "highest"} ${question}` },
+    table: { id, kind: "table", name: "", collapse: false, question: "", die: "d100", keepRare: false },
+    dice: { id, kind: "dice", rolls: "3d6; 4d6kh3", side: "exactly" },
     note: { id, kind: "note", text: "" },
   };
   return cells[kind];

@@ -1,4 +1,7 @@
-import { sourceOf } from "../../language/build-question.js";
+import { printQuestion, sourceOf } from "../../language/build-question.js";
+import { Problems } from "../../language/diagnostic.js";
+import { parseQuestion, parseWhole } from "../../language/parse-question.js";
+import { keyOf } from "../../language/words.js";
 import { saySubject } from "../../output/subjects.js";
 import { catalogueOf, eventsOf, type Subject } from "../../system/catalogue.js";
 import type { Outline } from "../../system/outline.js";
@@ -77,4 +80,39 @@ export function questionFrom(form: Form, outline: Outline): string {
   const { expression, holds, isPassing } = subjectOf(form, outline);
   const subject = statistic === "chance" && holds === "number" ? `${expression} ${test} ${amount}` : expression;
   return `${statistic}(${subject}${among === "alive" ? " given alive" : ""}) ${when === "ever" && !isPassing ? "ever" : `after ${lives}`}`;
+}
+
+const plainly = (question: string) => {
+  const parsed = new Problems().attempt(() => parseWhole(question, "question", parseQuestion));
+  return parsed && { parsed, key: keyOf(printQuestion(parsed, true)).replaceAll(" ", "") };
+};
+
+/** The form that phrases this question; nothing if it is beyond the menus. `lives` is for one that names none. */
+export function formOf(question: string, outline: Outline, lives: number): Form | undefined {
+  const asked = plainly(question);
+  if (!asked || !(asked.parsed.statistic in SUITS)) return undefined;
+  const { statistic, subject, given, horizon } = asked.parsed;
+  const whole = sourceOf(subject);
+  const [, left = whole, test = ">=", amount = "1"] = /^(.*\S)\s*([<>=]=)\s*(\S.*)$/.exec(whole) ?? [];
+  const known = allSubjects(outline);
+  const forms = [whole, left].map((text): Form => ({
+    statistic: statistic as Form["statistic"],
+    subject:
+      known.find(({ expression }) => keyOf(expression).replaceAll(" ", "") === keyOf(text).replaceAll(" ", ""))
+        ?.expression ?? "",
+    test: text === whole ? ">=" : (test as Form["test"]),
+    amount: text === whole ? "1" : amount,
+    among: given ? "alive" : "all",
+    when: horizon === "ever" ? "ever" : "after",
+    lives: horizon === "ever" ? lives : horizon,
+  }));
+  return forms.find((form) => plainly(questionFrom(form, outline))?.key === asked.key);
+}
+
+/** A goal's claim, changed only if it cannot be made of this question: a share suits a chance, and nothing else. */
+export function claimFor(question: string, claim = "50%"): string {
+  const isChance = plainly(question)?.parsed.statistic === "chance";
+  if (/^(?:lowest|highest)$/i.test(claim.trim())) return claim;
+  if (isChance) return /[%/]|\b0?\.\d/.test(claim) ? claim : "50%";
+  return claim.includes("%") ? "1" : claim;
 }

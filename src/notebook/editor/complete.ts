@@ -12,6 +12,8 @@ import {
   QUOTED,
   STATEMENT_WORDS,
   STATISTICS,
+  UNRESERVED_DECLARATIONS,
+  UNRESERVED_STATEMENTS,
 } from "../../language/words.js";
 import type { RulesInfo } from "../engine/jobs.js";
 
@@ -27,6 +29,16 @@ const FORMS: Record<string, [detail: string, template: string]> = {
   rebirth: ["what happens at each death", "rebirth:\n\t${}"],
   variant: ["a named set of settings", 'variant ${name} "${Title}":\n\t${setting} = ${value}'],
   extends: ["start from other rules", 'extends "${vats}"'],
+  words: ["what the game calls things", 'words soul = "${hero/heroes}", life = "${death}"'],
+  assume: ["what the rules take for granted", 'assume "${Text}"'],
+  deck: ["cards to draw from", "deck ${name}:\n\t${1-13}: ${4}"],
+  party: ["several souls together", "party ${4}"],
+  shared: ["held by the whole party", 'shared ${name} = ${0} "${Label}"'],
+  adventure: ["one step for the party", "adventure:\n\t${}"],
+  each: ["for every living member", "each member:\n\t${}"],
+  any: ["for one living member, at random", "any member:\n\t${}"],
+  shuffle: ["put a deck’s cards back", "shuffle ${deck}"],
+  play: ["play as well as can be", "play ${lowest} chance(${fate}) after ${3}"],
   let: ["roll once and name it", "let ${name} = ${d6}"],
   on: ["roll, and run the matching row", "on ${d6}:\n\t${1-3}: ${pass}"],
   mark: ["note that something happened", 'mark ${name} "${Label}"'],
@@ -45,25 +57,27 @@ function optionsAfter(before: string, locals: () => string[], known: RulesInfo["
     known
       .filter(({ kind }) => kinds.includes(kind))
       .map(({ name, kind, label }) => ({ label: name, detail: label ?? kind, boost: 1 }));
-  if (before === "") return openings(DECLARATION_WORDS);
+  if (before === "") return openings([...DECLARATION_WORDS, ...UNRESERVED_DECLARATIONS]);
+  if (/^words\b/i.test(before)) return words(["soul", "life", "alive"]);
+  if (/\b(?:each|any)\s+$/i.test(before)) return words(["member"]);
   if (/\bend\s+$/i.test(before)) return named("fate");
   if (/\bmark\s+$/i.test(before)) return named("mark");
   if (/\brecord\s+$/i.test(before)) return named("record");
-  if (/\b(?:param|state|fate|table|def|variant|let|for|choose)\s+$/i.test(before)) return [];
+  if (/\b(?:param|state|fate|table|def|variant|let|for|choose|deck|shared)\s+$/i.test(before)) return [];
   const values = [
-    ...named("setting", "state", "mark", "record", "table", "def", "choice"),
-    ...words([...BUILT_IN, ...OPERATOR_WORDS, "lives"]),
+    ...named("setting", "state", "mark", "record", "table", "def", "choice", "deck"),
+    ...words([...BUILT_IN, ...OPERATOR_WORDS, "lives", "alive", ...(/\bchoose\b/i.test(before) ? ["usually"] : [])]),
   ];
-  if (/^expect\b/i.test(before))
+  if (/^expect\b|^\s+play\s/i.test(before))
     return [
       ...values,
       ...named("fate", "variant"),
-      ...words([...STATISTICS, ..."highest lowest alive total given after ever with within".split(" ")]),
+      ...words([...STATISTICS, ..."total given after ever with within".split(" ")]),
     ];
   return [
     ...values,
     ...words(locals()),
-    ...(/^\s+$|:\s*$/.test(before) ? openings([...STATEMENT_WORDS, "choose"]) : []),
+    ...(/^\s+$|:\s*$/.test(before) ? openings([...STATEMENT_WORDS, ...UNRESERVED_STATEMENTS, "play"]) : []),
   ];
 }
 
@@ -79,7 +93,7 @@ export function complete(context: CompletionContext, known: RulesInfo["names"]):
   const isDice = /^d?\d|^d$/i.test(word);
   if (isInText || (!context.explicit && (isDice || (word === "" && !/\bend $/i.test(before))))) return null;
   const options = optionsAfter(before, () => localsAt(context.state.doc.toString(), line.number), known);
-  // A word that is already whole needs no help, and Enter should then begin a new line.
+  // A word that is already whole needs no help.
   if (!context.explicit && options.some(({ label, apply }) => label === word && !apply)) return null;
   return { from: context.pos - word.length, options };
 }

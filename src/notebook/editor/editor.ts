@@ -1,24 +1,47 @@
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  moveCompletionSelection,
+} from "@codemirror/autocomplete";
+import {
+  defaultKeymap,
+  history,
+  historyField,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
 import { EditorState } from "@codemirror/state";
 import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
-import { looksLikeTable } from "../../import/recognise.js";
 import type { Place } from "../../language/diagnostic.js";
 import type { RulesInfo, Problem, Reached } from "../engine/jobs.js";
 import { complete } from "./complete.js";
 import { rulesLanguage } from "./highlight.js";
 import { margin, setMargin } from "./margin.js";
+import { type Aside, asides, setAsides } from "./asides.js";
 
 interface Listeners {
   onEdit: (text: string) => void;
-  onTable: (text: string, pasteAsText: () => void) => void;
+  /** Comes after the paste is made. `before` is the text without it. */
+  onPaste: (pasted: { text: string; html: string; before: string }) => void;
 }
 
 /** CodeMirror must count lines as the parser does. */
 const withPlainBreaks = (text: string) => text.replace(/^\ufeff/, "").replace(/\r\n|[\r\u2028\u2029]/g, "\n");
+
+/** The undo history of each text that an editor was closed on, for when that notebook is opened again. */
+const histories = new Map<string, unknown>();
+const MOST_HISTORIES = 8;
+const FIELDS = { history: historyField };
+
+/** Tab takes the first completion, unless another was picked. Enter takes only one that was picked. */
+const completeWord = (view: EditorView) =>
+  acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
 
 /** The rules editor. */
 export class Editor {
@@ -26,19 +49,21 @@ export class Editor {
   private readonly view: EditorView;
   private isSetting = false;
 
-  constructor(parent: HTMLElement, text: string, { onEdit, onTable }: Listeners) {
-    const paste = (event: ClipboardEvent, view: EditorView) => {
-      const pasted = event.clipboardData?.getData("text/plain") ?? "";
-      if (!looksLikeTable(pasted)) return false;
-      onTable(pasted, () => view.dispatch(view.state.replaceSelection(withPlainBreaks(pasted))));
-      return true;
+  private readonly resizing = new ResizeObserver(() => this.view.requestMeasure());
+
+  constructor(parent: HTMLElement, text: string, { onEdit, onPaste }: Listeners) {
+    const paste = ({ clipboardData }: ClipboardEvent, { state }: EditorView) => {
+      const [plain = "", html = ""] = ["text/plain", "text/html"].map((type) => clipboardData?.getData(type));
+      setTimeout(() => onPaste({ text: plain, html, before: state.doc.toString() }));
+      return false;
     };
-    this.view = new EditorView({
-      parent,
-      doc: withPlainBreaks(text),
+    const doc = withPlainBreaks(text);
+    const config = {
+      doc,
       extensions: [
         lineNumbers(),
         margin,
+        asides,
         rulesLanguage,
         history(),
         highlightActiveLine(),
@@ -46,14 +71,14 @@ export class Editor {
         highlightSelectionMatches(),
         bracketMatching(),
         closeBrackets(),
-        autocompletion({ override: [(context) => complete(context, this.names)], icons: false }),
+        autocompletion({ override: [(context) => complete(context, this.names)], icons: false, selectOnOpen: false }),
         keymap.of([
           ...closeBracketsKeymap,
           ...defaultKeymap,
           ...historyKeymap,
           ...searchKeymap,
           ...lintKeymap,
-          { key: "Tab", run: acceptCompletion },
+          { key: "Tab", run: completeWord },
           indentWithTab,
         ]),
         EditorState.tabSize.of(2),
@@ -68,19 +93,35 @@ export class Editor {
           if (docChanged && !this.isSetting) queueMicrotask(() => onEdit(view.state.doc.toString()));
         }),
       ],
-    });
+    };
+    const state = histories.has(doc)
+      ? EditorState.fromJSON(histories.get(doc), config, FIELDS)
+      : EditorState.create(config);
+    this.view = new EditorView({ parent, state });
+    // A wider margin wraps the lines anew, and CodeMirror watches only its own outer size.
+    this.resizing.observe(this.view.contentDOM);
+  }
+
+  /** Long rules open on what happens, which comes after all that they declare. */
+  showRule(): void {
+    if (this.view.hasFocus || this.view.scrollDOM.scrollTop > 0) return;
+    const text = this.view.state.doc.toString();
+    const rule = /^(?:rebirth|adventure) *:.*(?:\n+[ \t].*){0,12}/im.exec(text);
+    if (rule) this.view.dispatch({ effects: EditorView.scrollIntoView(rule.index + rule[0].length, { y: "nearest" }) });
   }
 
   /** Takes text that was changed from outside. It can be undone like any edit. */
   setText(given: string): void {
     const [old, text] = [this.view.state.doc.toString(), withPlainBreaks(given)];
     if (text === old) return;
-    let from = 0;
+    let [from, same] = [0, 0];
     while (from < old.length && old[from] === text[from]) from++;
+    while (same < Math.min(old.length, text.length) - from && old.at(-1 - same) === text.at(-1 - same)) same++;
     this.isSetting = true;
     this.view.dispatch({
-      changes: { from, to: old.length, insert: text.slice(from) },
-      selection: { anchor: text.length },
+      changes: { from, to: old.length - same, insert: text.slice(from, text.length - same) },
+      selection: { anchor: text.length - same },
+      annotations: isolateHistory.of("full"),
       scrollIntoView: true,
     });
     this.isSetting = false;
@@ -100,6 +141,10 @@ export class Editor {
     this.view.dispatch({ effects: setMargin.of(found) });
   }
 
+  setAsides(some: Aside[]): void {
+    this.view.dispatch({ effects: setAsides.of(some) });
+  }
+
   goTo(place: Pick<Place, "line" | "column">): void {
     const anchor = this.offsetOf(place);
     this.view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
@@ -107,6 +152,10 @@ export class Editor {
   }
 
   destroy(): void {
+    const { state } = this.view;
+    if (histories.set(state.doc.toString(), state.toJSON(FIELDS)).size > MOST_HISTORIES)
+      histories.delete(histories.keys().next().value!);
+    this.resizing.disconnect();
     this.view.destroy();
   }
 

@@ -6,16 +6,30 @@ import {
   syntaxHighlighting,
 } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
-import { BUILT_IN, DECLARATION_WORDS, DICE, KEYWORDS, keyOf, QUOTED, STATISTICS, WORD } from "../../language/words.js";
+import {
+  BUILT_IN,
+  DECLARATION_WORDS,
+  DICE,
+  KEYWORDS,
+  keyOf,
+  QUOTED,
+  STATISTICS,
+  UNRESERVED_DECLARATIONS,
+  WORD,
+} from "../../language/words.js";
 
 const KNOWN = new Set<string>([...BUILT_IN, ...STATISTICS, "total", "lives", "alive"]);
-/** Words that are not reserved, by the word that opens a line in which they count. */
-const WORDS_OF_LINE = new Map([
-  ["expect", "highest lowest given after ever with is within under over between".split(" ")],
-  ["play", "play highest lowest after ever".split(" ")],
-  ["choose", ["choose", "usually"]],
-  ["words", ["words"]],
-]);
+/** Words that are not reserved, and the lines in which they count. */
+const WORDS_OF_LINES: [RegExp, string[]][] = [
+  [/^expect\s/i, "highest lowest given after ever with is within under over between".split(" ")],
+  [/^\s+play\s+\p{L}/iu, "play highest lowest after ever".split(" ")],
+  [/(?:^|:)\s*choose\s+\p{L}/iu, ["choose", "usually"]],
+  [/(?:^|:)\s*(?:each|any)\s+member\s*:/i, ["each", "any", "member"]],
+  [/(?:^|:)\s*(?:(?:break|recruit)\s*(?:#|$)|shuffle\s+\p{L})/iu, ["break", "recruit", "shuffle"]],
+  [/\sof\s+members\b/i, ["of"]],
+  [/\sby\s.*:/i, ["by"]],
+  [/\sor\s+(?:less|more)\b/i, ["less", "more"]],
+];
 
 /** The language's own patterns are sticky, so they match in place. */
 function take(stream: StringStream, pattern: RegExp): string | undefined {
@@ -32,7 +46,7 @@ function token(stream: StringStream): string | null {
   if (take(stream, /#.*/y)) return "comment";
   if (take(stream, QUOTED)) return "string";
   if (take(stream, COUNT_OF_DICE)) {
-    if (stream.current().endsWith("(")) stream.backUp(1);
+    if (/[({]$/.test(stream.current())) stream.backUp(1);
     return "atom";
   }
   if (take(stream, /\d+(?:\.\d+)?%?/y)) return "number";
@@ -42,9 +56,10 @@ function token(stream: StringStream): string | null {
     return null;
   }
   const key = keyOf(word);
-  if (DECLARATION_WORDS.includes(key)) return "definitionKeyword";
-  const opening = /^\s*(\w+)\s+\p{L}/u.exec(stream.string)?.[1]!.toLowerCase();
-  if (KEYWORDS.has(key) || WORDS_OF_LINE.get(opening ?? "")?.includes(key)) return "keyword";
+  if (DECLARATION_WORDS.includes(key) || (stream.start === 0 && UNRESERVED_DECLARATIONS.includes(key)))
+    return "definitionKeyword";
+  if (KEYWORDS.has(key) || WORDS_OF_LINES.some(([line, words]) => words.includes(key) && line.test(stream.string)))
+    return "keyword";
   return KNOWN.has(key) ? "variableName.standard" : null;
 }
 

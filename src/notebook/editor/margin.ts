@@ -9,6 +9,7 @@ import type { Reached } from "../engine/jobs.js";
 // The chance of reaching each row and `end`, beside its line.
 
 function sayChance({ answer }: Reached): string {
+  if (answer.value !== 0 && (answer.high ?? answer.value ?? 1) < 1e-5) return "<0.001%";
   const said = sayBriefly(pointOf(0, answer), "chance").replace("under ", "<").replace("over ", ">");
   return answer.method === "simulated" && /^\d/.test(said) ? `≈${said}` : said;
 }

@@ -2,8 +2,11 @@ import type { Answer } from "../../answer/answer.js";
 import type { JobBundle, JobResult } from "../../answer/jobs.js";
 import type { Story } from "../../answer/story.js";
 import type { Figure } from "../../figures/figure.js";
+import type { FoundTable } from "../../import/find-tables.js";
 import type { Imported, ImportOptions } from "../../import/import-table.js";
 import type { Diagnostic } from "../../language/diagnostic.js";
+import type { WordedPlay } from "../../output/play.js";
+import type { PrintedTable } from "../../table/printed.js";
 import type { RollJob } from "../../simulate/plan.js";
 import type { Rolled } from "../../simulate/roll-blocks.js";
 import type { Outline } from "../../system/outline.js";
@@ -17,8 +20,8 @@ export type Dice = Pick<Notebook, "lives" | "souls" | "seed" | "method">;
 export interface RulesInfo {
   /** Under the variants, but with no single setting changed. */
   outline: Outline;
-  /** Each setting's value in its own `param` line. */
-  declared: [name: string, value: string][];
+  /** Each setting's value in its own `param` line, and that line if it is in the notebook's own rules. */
+  declared: { name: string; value: string; line: number | undefined }[];
   /** Every name, for completion. */
   names: { name: string; kind: string; label: string | undefined }[];
 }
@@ -38,6 +41,9 @@ export interface Shown {
   rows?: Tile[];
   tuning?: Tuning;
   story?: Story;
+  /** `adopted` is the rules with the rules of thumb in place, if all that changes is in the notebook's own. */
+  play?: WordedPlay & { adopted: string | undefined };
+  tables?: PrintedTable[];
   remarks?: string[];
   /** More figures are on their way. */
   isPartial?: boolean;
@@ -61,6 +67,10 @@ interface Kinds {
   cell: [{ scenario: Scenario; dice: Dice; cell: Exclude<Cell, { kind: "note" }> }, Shown];
   reach: [{ scenario: Scenario; dice: Dice }, Reached[]];
   lint: [{ scenario: Scenario; everyCase: boolean }, Problem[]];
+  /** Which form of a paste holds a roll table, if either does and the rules are not whole with it. */
+  paste: [{ scenario: Scenario; text: string; html: string }, { table: string | undefined }];
+  find: [{ text: string; options: ImportOptions }, FoundTable[]];
+  markdown: [{ text: string }, string];
   import: [{ text: string; options: ImportOptions }, Imported];
   roll: [{ job: RollJob }, Rolled];
   jobs: [{ job: JobBundle }, JobResult[]];
@@ -74,6 +84,8 @@ export interface Failure {
   diagnostics: Diagnostic[];
   /** The rules or settings could not be read at all, so every job fails alike. */
   isInRules?: boolean;
+  /** The rules can be read, but not the value that was given to this setting. */
+  setting?: string | undefined;
 }
 
 /** A job reports any number of times, and ends with a failure or with `isDone`. */

@@ -16,7 +16,11 @@ function check(system: System): RulesInfo {
   const { rules } = system;
   return {
     outline: outlineOf(system),
-    declared: namedOf(rules, "setting").map(({ name, value }) => [name.text, textAt(value.place)]),
+    declared: namedOf(rules, "setting").map(({ name, value }) => ({
+      name: name.text,
+      value: textAt(value.place),
+      line: value.place.file === rules.sources[0]!.file ? value.place.line : undefined,
+    })),
     names: [
       ...[...rules.names.values()].map(({ name, kind, label }) => ({ name: name.text, kind, label })),
       ...[...rules.variants.values()].map(({ name, title }) => ({ name: name.text, kind: "variant", label: title })),
@@ -30,6 +34,7 @@ async function problemsIn(system: System, everyCase: boolean, { options }: JobCo
     message: finding.message,
     place: finding.place,
     hint: finding.hint,
+    table: finding.table,
     severity: finding.severity === "remark" ? "info" : finding.cases.includes("") ? "error" : "warning",
     details: findingDetails(finding, found),
   }));
@@ -40,13 +45,19 @@ export async function perform(job: Job, reader: Reader, context: JobContext<unkn
     case "check":
       return check(reader.systemOf(job.scenario));
     case "cell":
-      return showCell(reader.systemOf(job.scenario), job, context);
+      return showCell(reader, job, context);
     case "reach":
       return reach(reader.systemOf(job.scenario), job.dice, context);
     case "lint":
       return problemsIn(reader.systemOf(job.scenario), job.everyCase, context);
+    // These are loaded late, so that a worker starts sooner.
+    case "paste":
+      return { table: (await import("./tables.js")).tableInPaste(job, reader) };
+    case "find":
+      return (await import("../../import/import-table.js")).findTables(job.text, job.options);
+    case "markdown":
+      return (await import("./markdown.js")).markdownAsHtml(job.text);
     case "import":
-      // Loaded late, so that a worker starts sooner.
       return (await import("../../import/import-table.js")).importTable(job.text, job.options);
     case "roll":
       return rollBlocks(job.job);

@@ -1,21 +1,22 @@
 import type { FindBase } from "../../language/assemble.js";
-import { BardoError, refuse } from "../../language/diagnostic.js";
+import { BardoError, Problems, refuse } from "../../language/diagnostic.js";
 import { keyOf } from "../../language/words.js";
 import { lowerSystem, type System, systemFrom, vary } from "../../system/system.js";
 import type { BundledRules } from "../library.js";
-import type { Scenario } from "../notebook.js";
+import { baseNameOf, type Scenario } from "../notebook.js";
 
-export class RulesError extends BardoError {}
+export class RulesError extends BardoError {
+  /** The setting whose value is at fault, if it is not the rules. */
+  setting: string | undefined;
+}
 
-const stemOf = (path: string) => path.replace(/^.*[\\/]|\.rules$/gi, "").toLowerCase();
-
-/** A notebook has no folders, so the files that it carries go by name, each used once and in order. */
+/** Each file that the notebook carries is used once, and in order. */
 function findBaseIn({ file, bases }: Scenario, bundled: BundledRules[]): FindBase {
   const [left, taken] = [[...bases], new Set([file])];
   return (name) => {
     const own = bundled.find((one) => one.name === name.toLowerCase());
     const at = left.findIndex((base) =>
-      own ? base.file === own.name : /\.rules$/i.test(base.file) && stemOf(base.file) === stemOf(name),
+      own ? base.file === own.name : /\.rules$/i.test(base.file) && baseNameOf(base.file) === baseNameOf(name),
     );
     if (at < 0 && !own)
       refuse(
@@ -40,19 +41,27 @@ export class Reader {
   /** A variant or setting that has been edited out of the rules has no control any more, and is passed over. */
   systemOf(scenario: Scenario): System {
     try {
-      const plain = this.plain(scenario);
-      const { names, variants } = plain.rules;
-      const system = vary(plain, {
-        variants: scenario.variants.filter((name) => variants.has(keyOf(name))),
-        set: scenario.settings
-          .filter(([name]) => names.get(keyOf(name))?.kind === "setting")
-          .map((one) => one.join(" = ")),
-      });
-      if (system.changes.length > 0) lowerSystem(system);
-      return system;
+      return this.varied(scenario);
     } catch (error) {
-      throw error instanceof BardoError ? new RulesError(error.diagnostics) : error;
+      if (!(error instanceof BardoError)) throw error;
+      const holds = (count: number) =>
+        new Problems().attempt(() => this.varied({ ...scenario, settings: scenario.settings.slice(0, count) }));
+      const [setting] = (holds(0) && scenario.settings.find((_, at) => !holds(at + 1))) ?? [];
+      throw Object.assign(new RulesError(error.diagnostics), { setting });
     }
+  }
+
+  private varied(scenario: Scenario): System {
+    const plain = this.plain(scenario);
+    const { names, variants } = plain.rules;
+    const system = vary(plain, {
+      variants: scenario.variants.filter((name) => variants.has(keyOf(name))),
+      set: scenario.settings
+        .filter(([name]) => names.get(keyOf(name))?.kind === "setting")
+        .map((one) => one.join(" = ")),
+    });
+    if (system.changes.length > 0) lowerSystem(system);
+    return system;
   }
 
   private plain(scenario: Scenario): System {

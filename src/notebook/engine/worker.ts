@@ -50,8 +50,9 @@ function helpersOf(parent: number, threads: number, signal: AbortSignal): Worker
 }
 
 function failureOf(error: unknown): Failure {
-  if (error instanceof BardoError)
-    return { diagnostics: error.diagnostics.map(forNotebook), isInRules: error instanceof RulesError };
+  if (error instanceof RulesError)
+    return { diagnostics: error.diagnostics.map(forNotebook), isInRules: true, setting: error.setting };
+  if (error instanceof BardoError) return { diagnostics: error.diagnostics.map(forNotebook) };
   const why = error instanceof Error ? error.message : String(error);
   return { diagnostics: [{ message: `Bardo had to stop, and gives no result: ${why}` }] };
 }

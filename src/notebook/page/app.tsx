@@ -1,72 +1,37 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Diagnostic } from "../../language/diagnostic.js";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Cells } from "../cells/cells.js";
 import type { Editor } from "../editor/editor.js";
-import type { RulesInfo, Failure } from "../engine/jobs.js";
+import type { Failure } from "../engine/jobs.js";
 import { scenarioOf } from "../notebook.js";
-import { chosenFor, sayChoices, without } from "./choices.js";
-import { type Shared, Sharing, useShared } from "./context.js";
+import { inForce, sayChoices } from "./choices.js";
+import { type Shared, Sharing, type TableSource, useShared } from "./context.js";
 import { Controls } from "./controls.js";
-import { savePage } from "./files.js";
+import { Embed } from "./embed.js";
 import { Header } from "./header.js";
-import { openFile, telling } from "./opening.js";
+import { ImportDialog } from "./importing.js";
 import { RulesPane } from "./rules-pane.js";
-import { addressOfPage, type Session } from "./session.js";
-import { useFragment } from "./sharing.js";
+import type { Session } from "./session.js";
 import { titleOf } from "./shelf.js";
+import { Tip } from "./starts.js";
+import { NoticeBar, Trouble } from "./trouble.js";
+import { useEditedSettings } from "./use-edited-settings.js";
 import { useJob } from "./use-job.js";
-import { Complaint, Said } from "./widgets.js";
+import { useWindowEvents } from "./use-window-events.js";
 
 /** A phone has room for one at a time. */
 const VIEWS = { rules: "Rules", settings: "Settings", odds: "Odds" };
 type View = keyof typeof VIEWS;
 
-function NoticeBar() {
-  const { notice, tell } = useShared().session;
-  return (
-    <div role="status">
-      {notice && (
-        <p class={notice.isError ? "notice error" : "notice"}>
-          <span>
-            <Said text={notice.text} />
-            {notice.actions?.map(({ label, act }) => (
-              <button class="link" onClick={act}>
-                {label}
-              </button>
-            ))}
-          </span>
-          <button class="icon" aria-label="Dismiss" onClick={() => tell(undefined)}>
-            ×
-          </button>
-        </p>
-      )}
-    </div>
-  );
-}
-
-function Trouble({ errors }: { errors: Diagnostic[] }) {
-  return (
-    <div class="troubles" role="alert">
-      {errors.length > 0 && (
-        <div class="trouble">
-          <b>The rules have an error. Faded odds are out of date.</b>
-          <Complaint diagnostic={errors[0]!} />
-        </div>
-      )}
-    </div>
-  );
-}
-
 function Heading({ canPin }: { canPin: boolean }) {
   const { notebook, checked, change } = useShared();
   const { pinned } = notebook;
   const [summary, ...more] = checked?.outline.about ?? [];
-  const choices = pinned && sayChoices(pinned);
+  const choices = pinned && sayChoices(pinned, checked?.outline);
   return (
     <>
       <div class="heading">
         <h1>{checked?.outline.title ?? titleOf(notebook)}</h1>
-        <button class="main" disabled={!canPin} onClick={() => change({ pinned: scenarioOf(notebook) })}>
+        <button class="main" disabled={!canPin} onClick={() => change({ pinned: inForce(notebook, checked!.outline) })}>
           {pinned ? "Pin these instead" : "Pin these odds"}
         </button>
       </div>
@@ -94,65 +59,6 @@ function Heading({ canPin }: { canPin: boolean }) {
   );
 }
 
-function Embed({ errors }: { errors: Diagnostic[] }) {
-  const { notebook } = useShared();
-  const fragment = useFragment({ ...notebook, embed: undefined });
-  const choices = sayChoices(notebook);
-  return (
-    <main class="embed">
-      <h1>{titleOf(notebook)}</h1>
-      <Controls />
-      <Trouble errors={errors} />
-      <Cells />
-      <p class="note">
-        {choices && `With ${choices}. `}Made with Bardo.{" "}
-        <a href={addressOfPage() + (fragment ?? "")} target="_blank" rel="noopener">
-          Open the whole notebook
-        </a>
-      </p>
-    </main>
-  );
-}
-
-/** Editing a `param` line takes over from its slider, or the edit would seem to do nothing. */
-function useEditedSettings(session: Session, checked: RulesInfo | undefined): void {
-  const before = useRef(checked);
-  useLayoutEffect(() => {
-    const { settings } = session.notebook;
-    const edited = (before.current?.declared ?? [])
-      .filter(([name, value]) => chosenFor(checked?.declared ?? [], name) !== value)
-      .map(([name]) => name);
-    before.current = checked;
-    const left = without(settings, edited);
-    if (left.length < settings.length) queueMicrotask(() => session.change({ settings: left }));
-  }, [checked]);
-}
-
-/** Ctrl-S saves the notebook, and a dropped file is opened. */
-function useShortcuts(session: Session): void {
-  useEffect(() => {
-    if (session.notebook.embed) return undefined;
-    const listening = new AbortController();
-    const options = { signal: listening.signal, capture: true };
-    const save = (event: KeyboardEvent) => {
-      if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
-      event.preventDefault();
-      savePage(session.notebook);
-    };
-    const drop = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes("Files")) return;
-      event.preventDefault();
-      event.stopPropagation();
-      const [file] = event.dataTransfer.files;
-      if (event.type === "drop" && file) telling(session, openFile(session, file));
-    };
-    addEventListener("keydown", save, options);
-    addEventListener("dragover", drop, options);
-    addEventListener("drop", drop, options);
-    return () => listening.abort();
-  }, []);
-}
-
 export function App({ session }: { session: Session }) {
   const { notebook, change } = session;
   const [view, setView] = useState<View>("odds");
@@ -162,17 +68,22 @@ export function App({ session }: { session: Session }) {
   const check = useJob({ kind: "check", scenario: { ...scenarioOf(notebook), settings: [] } }, { lane: "quick" });
   const checked = check.value;
   useEditedSettings(session, checked);
-  useShortcuts(session);
+  const [table, offerTable] = useState<TableSource>();
+  const chosen = useRef<Shared["chosen"]>({}).current;
+  useWindowEvents({ session, offerTable });
   useEffect(() => void (document.title = `${titleOf(notebook)} · Bardo`), [notebook.rules]);
 
-  const failures = check.failure ? [check.failure] : [...faults.values()];
-  const errors = failures.flatMap((failure) => failure?.diagnostics ?? []);
+  const failures = check.failure ? [check.failure] : [...faults.values()].filter((failure) => failure !== undefined);
+  const errors = failures.flatMap(({ diagnostics }) => diagnostics);
   const shared: Shared = {
     session,
     notebook,
     change,
     checked,
     isChecking: check.isBusy,
+    badSetting: failures[0]?.setting,
+    offerTable,
+    chosen,
     drawn,
     blame: (source, failure) =>
       setFaults((old) => (old.get(source) === failure ? old : new Map(old).set(source, failure))),
@@ -184,18 +95,24 @@ export function App({ session }: { session: Session }) {
   return (
     <Sharing.Provider value={shared}>
       {notebook.embed ? (
-        <Embed errors={errors} />
+        <Embed failure={failures[0]} />
       ) : (
         <div class="app" data-view={view}>
           <Header />
           <NoticeBar />
           <Controls />
-          <RulesPane errors={errors} isReadable={!check.failure} onEditor={(made) => (editor.current = made)} />
+          <RulesPane
+            errors={failures[0]?.setting ? [] : errors}
+            isReadable={!check.failure && !failures[0]?.setting}
+            onEditor={(made) => (editor.current = made)}
+          />
           <main>
-            <Trouble errors={errors} />
             <Heading canPin={errors.length === 0 && !check.isStale} />
+            <Tip />
             <Cells />
+            <Trouble failure={failures[0]} />
           </main>
+          {table && <ImportDialog source={table} onClose={() => offerTable(undefined)} />}
           <nav class="views" aria-label="Views">
             {Object.entries(VIEWS).map(([one, label]) => (
               <button aria-pressed={view === one} onClick={() => setView(one as View)}>

@@ -1,9 +1,10 @@
 import { keyOf, quote } from "../../language/words.js";
 import type { Outline, VariantOutline } from "../../system/outline.js";
-import type { Scenario } from "../notebook.js";
+import { type Scenario, scenarioOf } from "../notebook.js";
 
 // Changes to a scenario's variants and settings. Names ignore letter case, as in the rules.
 
+type Labelled = { name: string; label: string };
 type Settings = Scenario["settings"];
 
 export const isSame = (a: string, b: string): boolean => keyOf(a) === keyOf(b);
@@ -22,24 +23,70 @@ export function withValues(settings: Settings, values: Settings, outline: Outlin
   return [...without(settings, names), ...values.filter((one) => !isOwn(one))];
 }
 
-/** Turning a variant on frees the settings that it sets, or it would seem to do nothing. */
+/** The variants that are ticked and that the rules have, in order. */
+export const variantsOn = ({ variants }: Scenario, outline: Outline): VariantOutline[] =>
+  variants.flatMap((name) => outline.variants.find((one) => isSame(one.name, name)) ?? []);
+
+/** The settings that differ from what the rules and their variants give. */
+export const movedSettings = ({ settings }: Scenario, outline: Outline): Settings =>
+  settings.filter(([name, value]) => outline.settings.some((one) => isSame(one.name, name) && one.value !== value));
+
+/** Turning a variant on or off frees the settings that would hide it, or it would seem to do nothing. */
 export function withVariant({ variants, settings }: Scenario, variant: VariantOutline, isOn: boolean) {
   const others = variants.filter((name) => !isSame(name, variant.name));
-  if (!isOn) return { variants: others };
-  return { variants: [...others, variant.name], settings: without(settings, Object.keys(variant.settings)) };
+  const freed = Object.entries(variant.settings).filter(([name, value]) => isOn || chosenFor(settings, name) === value);
+  return {
+    variants: isOn ? [...others, variant.name] : others,
+    settings: without(
+      settings,
+      freed.map(([name]) => name),
+    ),
+  };
 }
 
-/** Writes the changed settings into the rules, as a variant that is turned on. */
-export function keptAsVariant({ rules, variants, settings }: Scenario, outline: Outline) {
+/** Writes the moved settings into the rules, as a variant that is turned on. They stay set, so that an undo loses nothing. */
+export function keptAsVariant(scenario: Scenario, outline: Outline) {
   let name = "mine";
   for (let count = 2; outline.variants.some((one) => isSame(one.name, name)); count++) name = `mine_${count}`;
-  const lines = settings
-    .filter(([one]) => outline.settings.some((setting) => isSame(setting.name, one)))
-    .map((one) => one.join(" = "));
+  const lines = movedSettings(scenario, outline).map((one) => one.join(" = "));
   const variant = [`variant ${name} ${quote(lines.join(", "))}:`, ...lines].join("\n  ");
-  return { rules: `${rules.trimEnd()}\n\n${variant}\n`, variants: [...variants, name], settings: [] };
+  const variants = [...variantsOn(scenario, outline).map((one) => one.name), name];
+  return { rules: `${scenario.rules.trimEnd()}\n\n${variant}\n`, variants };
 }
 
-export function sayChoices({ variants, settings }: Scenario): string {
-  return [...variants, ...settings.map((one) => one.join(" = "))].join(", ");
+/** The scenario without what has no effect. */
+export const inForce = (scenario: Scenario, outline: Outline): Scenario => ({
+  ...scenarioOf(scenario),
+  variants: variantsOn(scenario, outline).map(({ name }) => name),
+  settings: movedSettings(scenario, outline),
+});
+
+/** By their labels, where the rules have them. */
+export function sayChoices({ variants, settings }: Scenario, outline: Outline | undefined): string {
+  const labelIn = (some: Labelled[] | undefined, name: string) =>
+    some?.find((one) => isSame(one.name, name))?.label ?? name;
+  return [
+    ...variants.map((name) => `“${labelIn(outline?.variants, name)}”`),
+    ...settings.map(([name, value]) => `“${labelIn(outline?.settings, name)}” at ${value}`),
+  ].join(", ");
+}
+
+/** How the command line names the rules as they are on the screen. */
+export function asArguments({ file, variants, settings }: Scenario): string {
+  const quoted = (word: string) => (/^[\p{L}\p{N}_.,@=-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+  const system = file + (variants.length > 0 ? `@${variants.join(",")}` : "");
+  return [quoted(system), ...settings.map((one) => `--set ${quoted(one.join("="))}`)].join(" ");
+}
+
+/** What holds in place of a `param` line's own value, and why. */
+export function overriding(
+  scenario: Scenario,
+  outline: Outline,
+  name: string,
+): { value: string; variant?: VariantOutline } | undefined {
+  const moved = chosenFor(movedSettings(scenario, outline), name);
+  if (moved !== undefined) return { value: moved };
+  const valueIn = (variant: VariantOutline) => chosenFor(Object.entries(variant.settings), name);
+  const variant = variantsOn(scenario, outline).findLast(valueIn);
+  return variant && { value: valueIn(variant)!, variant };
 }

@@ -2,7 +2,17 @@ import type { ComponentChildren } from "preact";
 import type { Outline, SettingOutline } from "../../system/outline.js";
 import { isWholeNumber } from "../../tune/axes.js";
 import { MOST } from "../notebook.js";
-import { chosenFor, isSame, keptAsVariant, withValues, withVariant } from "./choices.js";
+import { capital, termsOf } from "../../text/words.js";
+import {
+  asArguments,
+  chosenFor,
+  inForce,
+  isSame,
+  keptAsVariant,
+  movedSettings,
+  withValues,
+  withVariant,
+} from "./choices.js";
 import { useShared } from "./context.js";
 import { Count, Entry, Pick, Tick } from "./widgets.js";
 
@@ -55,13 +65,16 @@ function Slider({
 }
 
 function Setting({ setting, outline }: { setting: SettingOutline; outline: Outline }) {
-  const { notebook, session, change } = useShared();
+  const { notebook, session, change, badSetting } = useShared();
   const { name, label, isChoice } = setting;
   const chosen = chosenFor(notebook.settings, name);
   const value = chosen ?? setting.value;
   const set = (text: string) => change({ settings: withValues(session.notebook.settings, [[name, text]], outline) });
   const offers = [...new Set(setting.offers)];
-  const row = { label, name, isChanged: chosen !== undefined };
+  const row = { label, name, isChanged: value !== setting.value };
+  const entry = (
+    <Entry label={`${label}: value`} value={value} onEnter={set} isInvalid={isSame(badSetting ?? "", name)} />
+  );
   if ([value, setting.value, ...offers].every(isTruth))
     return (
       <div class={row.isChanged ? "control changed" : "control"} title={name}>
@@ -76,7 +89,7 @@ function Setting({ setting, outline }: { setting: SettingOutline; outline: Outli
     return (
       <Row {...row}>
         <Pick label={label} value={value} options={options} onPick={set} />
-        {!isChoice && <Entry label={`${label}: value`} value={value} onEnter={set} />}
+        {!isChoice && entry}
       </Row>
     );
   }
@@ -84,13 +97,17 @@ function Setting({ setting, outline }: { setting: SettingOutline; outline: Outli
   return (
     <Row {...row}>
       {isScale && <Slider label={label} values={values} value={value} onSlide={(one) => set(String(one))} />}
-      <Entry label={`${label}: value`} value={value} onEnter={set} />
+      {entry}
     </Row>
   );
 }
 
+export const sayLivesControl = (outline: Outline | undefined): string =>
+  `${capital(termsOf(outline ?? {}).lives)} to follow`;
+
 function Dice() {
-  const { notebook, change } = useShared();
+  const { notebook, checked, change } = useShared();
+  const trials = `${capital(termsOf(checked?.outline ?? {}).trials)} to simulate`;
   const methods = [
     ["auto", "Exact if quick"],
     ["exact", "Always exact"],
@@ -102,9 +119,9 @@ function Dice() {
       <Row label="Method">
         <Pick label="Method" value={notebook.method} options={methods} onPick={(method) => change({ method })} />
       </Row>
-      <Row label="Souls to simulate">
+      <Row label={trials}>
         <Count
-          label="Souls to simulate"
+          label={trials}
           value={notebook.souls}
           least={1}
           most={MOST.souls}
@@ -126,20 +143,29 @@ function Dice() {
 
 /** The number of lives, a slider or menu for each setting, and a switch for each variant. */
 export function Controls() {
-  const { notebook, checked, change } = useShared();
+  const { notebook, session, checked, change } = useShared();
   const { embed, lives } = notebook;
   const outline = checked?.outline;
   const isShown = (control: string) => !embed || embed.controls.includes(control);
   const variants = outline?.variants.filter(({ name }) => isShown(CONTROL.variant(name))) ?? [];
-  const hasChanges = outline?.settings.some(({ name }) => chosenFor(notebook.settings, name) !== undefined);
+  const hasChanges = outline && movedSettings(notebook, outline).length > 0;
+  const following = sayLivesControl(outline);
+  const keep = () => {
+    const kept = keptAsVariant(notebook, outline!);
+    change(kept);
+    const named = asArguments({ ...inForce(notebook, outline!), variants: kept.variants, settings: [] });
+    session.tell({
+      text: `The rules now end in a variant, which is ticked. A saved file needs it named to give these odds: \`${named}\`.`,
+    });
+  };
   const everyLife = Array.from({ length: SLIDER_LIVES }, (_, index) => index + 1);
   return (
     <section class="controls" aria-label="Settings">
       {!embed && (
         <div class="bar">
           <h2>Settings</h2>
-          {outline && hasChanges && (
-            <button class="link" onClick={() => change(keptAsVariant(notebook, outline))}>
+          {hasChanges && (
+            <button class="link" onClick={keep}>
               Keep as a variant
             </button>
           )}
@@ -154,15 +180,15 @@ export function Controls() {
       )}
       <div class="all">
         {isShown(CONTROL.lives) && (
-          <Row label="Lives to follow">
+          <Row label={following}>
             <Slider
-              label="Lives to follow"
+              label={following}
               values={everyLife}
               value={String(lives)}
               onSlide={(one) => change({ lives: one })}
             />
             <Count
-              label="Lives to follow: value"
+              label={`${following}: value`}
               value={lives}
               least={1}
               most={MOST.lives}

@@ -1,8 +1,11 @@
 import { refuse } from "../../language/diagnostic.js";
+import type { Outline } from "../../system/outline.js";
+import { listing } from "../../text/words.js";
 import { grouped } from "../../text/numbers.js";
 import { type App, notebookAsHtml } from "../file.js";
 import type { Notebook } from "../notebook.js";
 import { unpack } from "../zlib.js";
+import { asArguments, inForce } from "./choices.js";
 import type { Session } from "./session.js";
 
 const MOST_BYTES = 32_000_000;
@@ -16,15 +19,28 @@ export function download(name: string, content: BlobPart, type: string): void {
 }
 
 /** The rules' file name with no ending, and nothing that a file system would refuse. */
-export const stemOf = ({ file }: Notebook): string =>
-  file.replace(/\.rules$/i, "").replace(/[^\p{L}\p{M}\p{N} _-]+/gu, "-") || "house";
+export const stemOf = ({ file }: Pick<Notebook, "file">): string =>
+  file
+    .replace(/\.rules$/i, "")
+    .replace(/[\\/:*?"<>|\p{Cc}]+|^[. ]+/gu, "-")
+    .slice(0, 200) || "house";
 
-export function saveRules({ notebook, tell }: Session): void {
-  download(`${stemOf(notebook)}.rules`, notebook.rules, "application/octet-stream");
-  if (notebook.settings.length > 0)
-    tell({
-      text: "The saved rules do not hold the settings that you moved. To put them in, choose “Keep as a variant” and save again.",
-    });
+export const downloadRules = (file: string, text: string): void =>
+  download(`${stemOf({ file })}.rules`, text, "application/octet-stream");
+
+/** A file holds no ticks and no sliders, so say what else it takes to get the odds on the screen. */
+export function saveRules({ notebook, tell }: Session, outline: Outline | undefined): void {
+  downloadRules(notebook.file, notebook.rules);
+  const scenario = { ...(outline ? inForce(notebook, outline) : notebook), file: `${stemOf(notebook)}.rules` };
+  const { variants, settings, bases } = scenario;
+  const carried = bases.map(({ file }) => file).filter((file) => /\.rules$/i.test(file));
+  const sentences = [
+    variants.length > 0 && "The saved rules do not turn on the variants that you ticked.",
+    settings.length > 0 && "The saved rules do not hold the settings that you moved; “Keep as a variant” puts them in.",
+    variants.length + settings.length > 0 && `The odds on the screen are those of \`${asArguments(scenario)}\`.`,
+    carried.length > 0 && `They also need ${listing(carried)}, which can be saved from under the editor.`,
+  ].filter(Boolean);
+  if (sentences.length > 0) tell({ text: sentences.join(" ") });
 }
 
 export function savePage(notebook: Notebook): void {
@@ -37,9 +53,9 @@ export function savePage(notebook: Notebook): void {
   download(`${stemOf(notebook)}${notebook.embed ? "-embed" : ""}.html`, notebookAsHtml(app, notebook), "text/html");
 }
 
-export function pickFile(then: (file: File) => void): void {
-  const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.addEventListener("change", () => input.files?.[0] && then(input.files[0]));
+export function pickFiles(then: (files: File[]) => void): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.addEventListener("change", () => then([...(input.files ?? [])]));
   input.click();
 }
 

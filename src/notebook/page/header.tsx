@@ -1,58 +1,30 @@
 import { useState } from "preact/hooks";
 import { starterRules } from "../../import/starter.js";
-import type { Library, BundledRules } from "../library.js";
+import type { BundledRules } from "../library.js";
 import { useShared } from "./context.js";
-import { pickFile, savePage, saveRules } from "./files.js";
-import { markdownAsHtml } from "./markdown.js";
-import { addBase, openFile, openRules, telling } from "./opening.js";
-import { EmbedDialog, LinkDialog, OpenLinkDialog } from "./sharing.js";
-import { discard, preferTheme, shelved, titleOf } from "./shelf.js";
-import { Dialog, Menu, Written } from "./widgets.js";
+import { EmbedDialog } from "./embed-dialog.js";
+import { pickFiles, savePage, saveRules } from "./files.js";
+import { addBases, openFiles, openRules, telling } from "./opening.js";
+import { LinkDialog, OpenLinkDialog } from "./sharing.js";
+import { sayKept, ShelfDialog } from "./shelf-dialog.js";
+import { deleted, prefer, titleOf } from "./shelf.js";
+import { library, Starts } from "./starts.js";
+import { type Closing, Dialog, Menu, Written } from "./widgets.js";
 
-/** Both are filled in by the bundler. */
-declare const LIBRARY: Library;
+/** As HTML. Filled in by the bundler. */
 declare const REFERENCE: string;
 
 const RECENT = 4;
-const sayWhen = (stamp: number) =>
-  new Date(stamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function switchTheme(): void {
   const root = document.documentElement;
-  preferTheme((root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark"));
+  prefer("theme", (root.dataset.theme = getComputedStyle(root).colorScheme === "dark" ? "light" : "dark"));
 }
 
-function ShelfDialog({ onClose }: { onClose: () => void }) {
-  const { session } = useShared();
-  const [all, setAll] = useState(shelved);
-  const remove = (id: string, title: string) => {
-    if (confirm(`Delete “${title}” from this browser for good?`)) discard(id);
-    setAll(shelved());
-  };
-  return (
-    <Dialog title="Your notebooks" onClose={onClose}>
-      <p>These are kept in this browser only. Save a notebook as a page to keep it for good.</p>
-      <ul class="shelf">
-        {all.map(({ id, stamp, notebook }) => (
-          <li key={id}>
-            <button class="link" onClick={() => session.reopen(notebook, id)}>
-              {titleOf(notebook)}
-            </button>
-            <small>{sayWhen(stamp)}</small>
-            <button disabled={id === session.id} onClick={() => remove(id, titleOf(notebook))}>
-              {id === session.id ? "Open now" : "Delete"}
-            </button>
-          </li>
-        ))}
-      </ul>
-    </Dialog>
-  );
-}
-
-function ReferenceDialog({ onClose }: { onClose: () => void }) {
+function ReferenceDialog({ onClose }: Closing) {
   return (
     <Dialog title="The rules language" onClose={onClose}>
-      <Written class="prose reference" html={markdownAsHtml(REFERENCE)} />
+      <Written class="prose reference" html={REFERENCE} />
     </Dialog>
   );
 }
@@ -66,7 +38,8 @@ const DIALOGS = {
 };
 
 export function Header() {
-  const { session, notebook } = useShared();
+  const shared = useShared();
+  const { session, notebook, checked } = shared;
   const [dialog, setDialog] = useState<keyof typeof DIALOGS>();
   const Open = dialog && DIALOGS[dialog];
   const samples = (some: BundledRules[]) =>
@@ -74,14 +47,14 @@ export function Header() {
       <button onClick={() => openRules(session, `${name}.rules`, text)}>{title}</button>
     ));
   const recent = () => {
-    const all = shelved();
+    const all = session.keeper.all();
     return (
-      all.length > 0 && (
+      all.length + deleted().length > 0 && (
         <>
           <p>Your notebooks</p>
-          {all.slice(0, RECENT).map(({ id, stamp, notebook: kept }) => (
-            <button onClick={() => session.reopen(kept, id)}>
-              {titleOf(kept)} <small>{sayWhen(stamp)}</small>
+          {all.slice(0, RECENT).map((kept) => (
+            <button onClick={() => session.reopen(kept.notebook, kept.id)}>
+              {titleOf(kept.notebook)} <small>{sayKept(kept, all)}</small>
             </button>
           ))}
           <button onClick={() => setDialog("shelf")}>All your notebooks…</button>
@@ -99,18 +72,20 @@ export function Header() {
               <button onClick={() => openRules(session, "house.rules", starterRules("My house rule"))}>
                 New rules
               </button>
-              <button onClick={() => pickFile((file) => telling(session, openFile(session, file)))}>
+              <button onClick={() => pickFiles((files) => telling(session, openFiles(shared, files)))}>
                 A file… <small>Rules, a saved notebook or a roll table</small>
               </button>
               <button onClick={() => setDialog("paste")}>A link…</button>
-              <button onClick={() => pickFile((file) => telling(session, addBase(session, file)))}>
+              <button onClick={() => pickFiles((files) => telling(session, addBases(session, files)))}>
                 A file to extend…
               </button>
               {recent()}
+              <p>Start from</p>
+              <Starts />
               <p>Systems</p>
-              {samples(LIBRARY.systems)}
+              {samples(library.systems)}
               <p>Examples</p>
-              {samples(LIBRARY.examples)}
+              {samples(library.examples)}
             </>
           )}
         </Menu>
@@ -120,7 +95,7 @@ export function Header() {
               <button onClick={() => savePage(notebook)}>
                 The whole notebook <small>One page that works offline</small>
               </button>
-              <button onClick={() => saveRules(session)}>
+              <button onClick={() => saveRules(session, checked?.outline)}>
                 The rules <small>A .rules file, for the command line</small>
               </button>
             </>

@@ -3,16 +3,21 @@ import { addReadOuts } from "../../figures/read-outs.js";
 import { App } from "./app.js";
 import { startWorkers } from "./workers.js";
 import { sayError, Session } from "./session.js";
-import { preferredTheme } from "./shelf.js";
+import { preference } from "./shelf.js";
 
 async function begin(): Promise<void> {
   await startWorkers();
-  const theme = preferredTheme();
+  const theme = preference("theme");
   if (theme) document.documentElement.dataset.theme = theme;
   const session = new Session(document.getElementById("notebook")!.textContent);
   await session.arrive();
   const root = document.body.appendChild(document.createElement("div"));
-  session.onChange = () => render(<App key={session.opened} session={session} />, root);
+  const fault = () => (
+    <p class="trouble" role="alert">
+      {session.fault}
+    </p>
+  );
+  session.onChange = () => render(session.fault ? fault() : <App key={session.opened} session={session} />, root);
   session.onChange();
   addReadOuts(document);
   addEventListener("popstate", () => void session.arrive());

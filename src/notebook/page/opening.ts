@@ -1,14 +1,17 @@
-import { looksLikeTable } from "../../import/recognise.js";
+import { isPartOfRules, looksLikeTable } from "../../import/recognise.js";
 import { refuse } from "../../language/diagnostic.js";
 import { LIMITS } from "../../language/limits.js";
 import { grouped } from "../../text/numbers.js";
-import { notebookInHtml } from "../file.js";
-import { newNotebook } from "../notebook.js";
+import { listing } from "../../text/words.js";
+import { isSavedNotebook, notebookInHtml } from "../file.js";
+import { baseNameOf, newNotebook, type Notebook, type Scenario } from "../notebook.js";
+import type { Shared } from "./context.js";
 import { textOf } from "./files.js";
 import { sayError, type Session } from "./session.js";
-import { start } from "./workers.js";
 
-// Ways in. Each opens a new notebook, and leaves the one that was open as it was.
+// Files that are opened or dropped. Each opens a new notebook, and leaves the one that was open as it was.
+
+type Source = Scenario["bases"][number];
 
 export const openRules = (session: Session, file: string, rules: string): void =>
   session.open(newNotebook({ file, rules }));
@@ -17,66 +20,83 @@ export function telling(session: Session, work: Promise<void>): void {
   work.catch((error: unknown) => session.tell({ text: sayError(error), isError: true }));
 }
 
-interface TableOptions {
-  file: string;
-  /** For pasted text: puts it into the editor after all. */
-  pasteAsText?: () => void;
-  /** Makes the bounds between rows settings. */
-  tunable?: boolean;
-}
+const sourcesOf = (files: File[]): Promise<Source[]> =>
+  Promise.all(files.map(async (file) => ({ file: file.name, text: await textOf(file) })));
 
-export function openTable(session: Session, text: string, { file, pasteAsText, tunable }: TableOptions): void {
-  const { notebook: before, id } = session;
-  start<"import">("long", { kind: "import", text, options: { file, tunable } }, ({ value, failure }) => {
-    if (failure) {
-      const { message, hint = "" } = failure.diagnostics[0]!;
-      pasteAsText?.();
-      session.tell({
-        text: `That looks like a roll table, but could not be imported. ${message} ${hint}`,
-        isError: true,
-      });
-    }
-    if (!value) return;
-    const cells = [
-      { id: 1, kind: "report", part: "marks" } as const,
-      { id: 2, kind: "report", part: "glance" } as const,
-    ];
-    const kept = id === undefined ? "" : "Your earlier rules are under Open.";
-    const again = () => openTable(session, text, { file, tunable: true });
-    const addSliders = () =>
-      session.notebook.rules === value.rules
-        ? again()
-        : session.tell({
-            text: "Sliders need a fresh import, which would not have your edits. The edited rules would stay under Open.",
-            actions: [{ label: "Import afresh", act: again }],
-          });
-    session.open(newNotebook({ file: `${value.title}.rules`, rules: value.rules, lives: 1, cells }), {
-      text: [`Imported ${value.rows.length} rows on ${value.roll}.`, ...value.notes, kept].join(" "),
-      actions: [
-        ...(tunable ? [] : [{ label: "Give its rows sliders", act: addSliders }]),
-        { label: "Go back", act: () => session.reopen(before, id) },
-      ],
-    });
-  });
-}
-
-/** Rules, a saved notebook or a roll table. */
-export async function openFile(session: Session, file: File): Promise<void> {
-  const text = await textOf(file);
-  if (/\.html?$/i.test(file.name)) return session.open(notebookInHtml(text, file.name));
-  if (/\.(?:csv|tsv|json)$/i.test(file.name) || (!/\.rules$/i.test(file.name) && looksLikeTable(text)))
-    return openTable(session, text, { file: file.name });
+function asRules({ file, text }: Source): Source {
   if (text.length > LIMITS.fileCharacters)
-    refuse(`${file.name} is longer than the limit of ${grouped(LIMITS.fileCharacters)} characters.`);
-  return openRules(session, rulesName(file), text);
+    refuse(`${file} is longer than the limit of ${grouped(LIMITS.fileCharacters)} characters.`);
+  return { file: file.replace(/(?:\.rules|\.txt)*$/i, ".rules"), text };
 }
 
-const rulesName = ({ name }: File) => name.replace(/(?:\.rules|\.txt)*$/i, ".rules");
+const isTable = ({ file, text }: Source) =>
+  !isSavedNotebook(text) &&
+  (/\.(?:csv|tsv|json|db|html?)$/i.test(file) ||
+    (!/\.rules$/i.test(file) && (looksLikeTable(text) || (/\.md$/i.test(file) && !isPartOfRules(text)))));
 
-/** Carries a file for `extends` to find, in place of any of the same name. */
-export async function addBase(session: Session, file: File): Promise<void> {
-  const base = { file: rulesName(file), text: await textOf(file) };
-  const { bases } = session.notebook;
-  const at = bases.findIndex((one) => one.file === base.file);
-  session.change({ bases: at < 0 ? [...bases, base] : bases.with(at, base) });
+/** The file among `sources` that a text extends. */
+function baseOf(text: string, sources: Source[]): Source | undefined {
+  const name = /^extends[ \t]+["“](.+?)["”]/im.exec(text)?.[1];
+  return name === undefined
+    ? undefined
+    : sources.find((one) => one.text !== text && baseNameOf(one.file) === baseNameOf(name));
+}
+
+function chainFrom(text: string, sources: Source[]): Source[] {
+  const base = baseOf(text, sources);
+  return base
+    ? [
+        base,
+        ...chainFrom(
+          base.text,
+          sources.filter((one) => one !== base),
+        ),
+      ]
+    : [];
+}
+
+/** Carries files for `extends` to find, in place of any of the same name. */
+function carry(session: Session, sources: Source[]): void {
+  const bases = [...session.notebook.bases];
+  for (const source of sources) {
+    const at = bases.findIndex(({ file }) => file === source.file);
+    bases[at < 0 ? bases.length : at] = source;
+  }
+  session.change({ bases });
+}
+
+export const addBases = async (session: Session, files: File[]): Promise<void> =>
+  carry(session, (await sourcesOf(files)).map(asRules));
+
+/** Rules, saved notebooks or a roll table. Files that others extend go with those, or with the open rules if they lack them. */
+export async function openFiles(
+  { session, offerTable }: Pick<Shared, "session" | "offerTable">,
+  files: File[],
+): Promise<void> {
+  const sources = await sourcesOf(files);
+  const [tables, saved] = [sources.filter(isTable), sources.filter(({ text }) => isSavedNotebook(text))];
+  if (tables.length > 0 && sources.length > 1)
+    refuse(`Nothing was opened: ${listing(tables.map(({ file }) => file))} must be imported one at a time.`);
+  if (tables[0]) return offerTable({ text: tables[0].text, file: tables[0].file });
+
+  const rules = sources.filter((one) => !saved.includes(one)).map(asRules);
+  const { rules: open, bases } = session.notebook;
+  const needed = chainFrom(open, [...bases, ...rules]).filter((one) => rules.includes(one));
+  if (needed.length > 0 && needed.length === sources.length) {
+    carry(session, needed);
+    return session.tell({
+      text: `These rules now carry ${listing(needed.map(({ file }) => file))}, which they extend.`,
+    });
+  }
+  const extended = new Set(rules.map(({ text }) => baseOf(text, rules)));
+  const tops = rules.filter(
+    (one) => !extended.has(one) || (extended.size === rules.length && !extended.has(undefined)),
+  );
+  const [first, ...more]: Notebook[] = [
+    ...saved.map(({ text, file }) => notebookInHtml(text, file)),
+    ...tops.map(({ file, text }) => newNotebook({ file, rules: text, bases: chainFrom(text, rules) })),
+  ];
+  for (const notebook of more) session.keeper.keep({ ...notebook, embed: undefined }, {});
+  const notice = { text: `${listing(more.map(({ file }) => file))} can be found under Open.` };
+  if (first) session.open(first, more.length > 0 ? notice : undefined);
 }

@@ -3,10 +3,11 @@ import type { Diagnostic } from "../../language/diagnostic.js";
 import { counting, sayLives, termsOf } from "../../text/words.js";
 import { Editor } from "../editor/editor.js";
 import type { Problem } from "../engine/jobs.js";
-import { scenarioOf } from "../notebook.js";
-import { isInEditor, useShared } from "./context.js";
-import { download } from "./files.js";
-import { openTable } from "./opening.js";
+import { type Scenario, scenarioOf } from "../notebook.js";
+import { overriding } from "./choices.js";
+import { atRows, isInEditor, PASTED, type Shared, useShared } from "./context.js";
+import { downloadRules } from "./files.js";
+import { start } from "./workers.js";
 import { useJob } from "./use-job.js";
 import { Complaint, Pick } from "./widgets.js";
 
@@ -45,6 +46,47 @@ function useProblems(errors: Diagnostic[], isReadable: boolean): Problem[] {
   return useMemo(() => found, [JSON.stringify(found)]);
 }
 
+/** A paste always pastes. If it leaves the rules broken and holds a roll table, importing that is offered. */
+function offerImport(
+  { session, offerTable }: Shared,
+  { before, ...pasted }: { text: string; html: string; before: string },
+): void {
+  const { notebook, opened } = session;
+  if (!/\n|<table/i.test(pasted.text.trim() + pasted.html)) return;
+  start<"paste">("texts", { kind: "paste", scenario: scenarioOf(notebook), ...pasted }, ({ value }) => {
+    if (value?.table === undefined || session.opened !== opened) return;
+    const onImport = () => session.notebook.rules === notebook.rules && session.change({ rules: before });
+    session.tell({
+      text: "That looks like a roll table, which can be turned into rules of its own.",
+      actions: [{ label: "Import it", act: () => offerTable({ text: value.table!, file: PASTED, onImport }) }],
+    });
+  });
+}
+
+function Carried({ base }: { base: Scenario["bases"][number] }) {
+  const { session, change } = useShared();
+  const remove = () => {
+    const { bases } = session.notebook;
+    const act = () => {
+      change({ bases: session.notebook.bases.toSpliced(bases.indexOf(base), 0, base) });
+      session.tell(undefined);
+    };
+    change({ bases: bases.filter((one) => one !== base) });
+    session.tell({ text: `Removed ${base.file}.`, actions: [{ label: "Carry it again", act }] });
+  };
+  return (
+    <li>
+      Carries <code>{base.file}</code>, to extend.{" "}
+      <button class="link" onClick={() => downloadRules(base.file, base.text)}>
+        Save it
+      </button>{" "}
+      <button class="link" onClick={remove}>
+        Remove it
+      </button>
+    </li>
+  );
+}
+
 interface Props {
   errors: Diagnostic[];
   isReadable: boolean;
@@ -52,7 +94,8 @@ interface Props {
 }
 
 export function RulesPane({ errors, isReadable, onEditor }: Props) {
-  const { notebook, session, checked, change, blame } = useShared();
+  const shared = useShared();
+  const { notebook, checked, isChecking, change, blame } = shared;
   const { rules, lives, souls, seed, margin, bases } = notebook;
   const box = useRef<HTMLDivElement>(null);
   const editor = useRef<Editor>(undefined!);
@@ -66,14 +109,37 @@ export function RulesPane({ errors, isReadable, onEditor }: Props) {
   useLayoutEffect(() => {
     editor.current = new Editor(box.current!, rules, {
       onEdit: (text) => change({ rules: text }),
-      onTable: (text, pasteAsText) => openTable(session, text, { file: "Pasted table", pasteAsText }),
+      onPaste: (pasted) => offerImport(shared, pasted),
     });
     onEditor(editor.current);
     return () => editor.current.destroy();
   }, []);
   useLayoutEffect(() => editor.current.setText(rules), [rules]);
+  // The editor has its true height only once the controls are there.
+  useLayoutEffect(() => void (checked && editor.current.showRule()), [!checked]);
   useLayoutEffect(() => void (editor.current.names = checked?.names ?? []), [checked]);
-  useLayoutEffect(() => editor.current.setProblems(problems.filter((one) => isInEditor(one, notebook))), [problems]);
+  useLayoutEffect(
+    () =>
+      editor.current.setProblems(
+        problems.map((one) => atRows(one, notebook)).filter((one) => isInEditor(one, notebook)),
+      ),
+    [problems],
+  );
+  useLayoutEffect(() => {
+    if (!checked || isChecking || !isReadable) return;
+    const asides = checked.declared.flatMap(({ name, line }) => {
+      const over = line === undefined ? undefined : overriding(notebook, checked.outline, name);
+      return over
+        ? [
+            {
+              line: line!,
+              text: `now ${over.value}, by ${over.variant ? `the variant ${over.variant.name}` : "its control"}`,
+            },
+          ]
+        : [];
+    });
+    editor.current.setAsides(asides);
+  }, [checked, isChecking, notebook.settings]);
   useLayoutEffect(() => blame("margin", reach.failure), [reach.failure]);
   useLayoutEffect(() => {
     if (reach.value && !reach.isStale) editor.current.setMargin(reach.value);
@@ -114,17 +180,7 @@ export function RulesPane({ errors, isReadable, onEditor }: Props) {
             </li>
           )}
           {bases.map((base) => (
-            <li>
-              Carries <code>{base.file}</code>, to extend.{" "}
-              <button
-                class="link"
-                onClick={() =>
-                  download(base.file.replace(/(?:\.rules)?$/i, ".rules"), base.text, "application/octet-stream")
-                }
-              >
-                Save it
-              </button>
-            </li>
+            <Carried base={base} />
           ))}
         </ul>
       )}

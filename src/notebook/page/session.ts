@@ -1,7 +1,8 @@
 import { BardoError } from "../../language/diagnostic.js";
 import { decodeLink } from "../link.js";
-import { checkNotebook, type Notebook, readNotebook } from "../notebook.js";
-import { shelve, shelved, takeDown } from "./shelf.js";
+import { checkNotebook, newNotebook, type Notebook, readNotebook } from "../notebook.js";
+import { Keeper, type Place } from "./keeper.js";
+import { type Kept, sayWhen, titleOf } from "./shelf.js";
 
 export interface Notice {
   text: string;
@@ -9,17 +10,11 @@ export interface Notice {
   actions?: { label: string; act: () => void }[];
 }
 
-/** Where the open notebook is kept. It has no place until it is first changed. */
-interface Place {
-  id?: string;
-  stamp?: number;
-  home: string | undefined;
-}
-
 /** Kept with the tab's history, so that a reload and the Back button find the same notebook. */
 interface Bookmark extends Place {
   page: string;
   notebook: Notebook;
+  unkept?: Kept[];
 }
 
 /** FNV-1a. */
@@ -38,69 +33,109 @@ export const sayError = (error: unknown): string =>
 export class Session {
   notebook!: Notebook;
   notice: Notice | undefined;
+  /** Why an embed shows nothing: its link cannot be read. */
+  fault: string | undefined;
   /** Rises each time that another notebook is opened. */
   opened = 0;
   onChange = () => {};
-  private place: Place = { home: undefined };
-  private isKept = true;
+  readonly keeper = new Keeper();
+  private place: Place = {};
   private bookmarking: ReturnType<typeof setTimeout> | undefined;
   private readonly page: string;
 
-  /** `own` is the notebook that this page was written with, as JSON. */
-  constructor(private readonly own: string) {
-    this.page = fingerprintOf(own);
+  /** `json` is the notebook that this page was written with. */
+  constructor(private readonly json: string) {
+    this.page = fingerprintOf(json);
   }
 
   get id(): string | undefined {
     return this.place.id;
   }
 
+  get own(): Notebook {
+    return readNotebook(this.json, "This page");
+  }
+
   /** Opens what the address asks for: this tab's notebook, a link's, the last one worked on here, or the page's own. */
   async arrive(): Promise<void> {
     clearTimeout(this.bookmarking);
+    this.fault = undefined;
     const bookmark = history.state as Bookmark | null;
-    if (bookmark?.page === this.page) {
-      const kept = bookmark.id === undefined ? undefined : takeDown(bookmark.id);
-      const isNewer = kept && kept.stamp >= bookmark.stamp!;
-      return isNewer ? this.show(kept.notebook, kept) : this.show(checkNotebook(bookmark.notebook, "It"), bookmark);
-    }
-    let trouble: Notice | undefined;
+    if (bookmark?.page === this.page) return this.resume(bookmark);
+    let trouble: string | undefined;
     if (location.hash.length > 1)
       try {
-        const text = "This notebook came from a link. Changes go to a copy; your own work is safe under Open.";
-        return this.show(
-          await decodeLink(location.hash),
-          { home: undefined },
-          shelved().length > 0 ? { text } : undefined,
-        );
+        return this.showLink(await decodeLink(location.hash));
       } catch (error) {
-        trouble = { text: `${sayError(error)} What you see below is not from the link.`, isError: true };
+        trouble = sayError(error);
       }
-    const own = readNotebook(this.own, "This page");
-    const last = own.embed ? undefined : shelved().find(({ home }) => home === this.page);
-    if (!last) return this.show(own, { home: this.page }, trouble);
-    const action = { label: "Open the page’s own notebook", act: () => this.open(own) };
-    return this.show(last.notebook, last, trouble ?? { text: "This is where you left off.", actions: [action] });
+    const { own } = this;
+    // In a post, any other numbers would pass for the author's.
+    if (own.embed || window.self !== window.top) this.fault = trouble;
+    const all = own.embed ? [] : this.keeper.all();
+    const last = all.find(({ home }) => home === this.page);
+    const actions = [
+      ...(all[0] && all[0] !== last
+        ? [this.offerOf(all[0], `Open your latest work, “${titleOf(all[0].notebook)}”`)]
+        : []),
+      ...(last ? [{ label: "Open the page’s own notebook", act: () => this.open(own) }] : []),
+    ];
+    const text = trouble
+      ? `${trouble} What you see below is not from the link.`
+      : last
+        ? "This is where you left off."
+        : "This is the page’s own notebook.";
+    const notice = trouble || actions.length > 0 ? { text, isError: !!trouble, actions } : undefined;
+    return this.show(last?.notebook ?? own, last ?? { home: this.page }, notice);
+  }
+
+  private offerOf({ id, notebook }: Kept, label: string) {
+    return { label, act: () => this.reopen(notebook, id) };
+  }
+
+  private resume({ notebook, unkept = [], page: _, ...place }: Bookmark): void {
+    this.keeper.hold(unkept);
+    const kept = this.keeper.find(place.id);
+    if (kept && kept.stamp >= place.stamp!) return this.show(kept.notebook, kept);
+    this.show(checkNotebook(notebook, "It"), place);
+    // It was changed, and has gone from storage since.
+    if (place.id !== undefined) this.change({});
+  }
+
+  /** A link always shows what it holds. Work that was begun from it is offered. */
+  private showLink(notebook: Notebook): void {
+    const home = fingerprintOf(JSON.stringify(notebook));
+    const all = this.keeper.all();
+    const begun = all.find((one) => one.home === home);
+    const notice = begun
+      ? {
+          text: `This is the link’s notebook. You changed it on ${sayWhen(begun.stamp)}.`,
+          actions: [this.offerOf(begun, "Open your version")],
+        }
+      : { text: "This notebook came from a link. Changes go to a copy; your own work is under Open." };
+    this.show(notebook, { home }, all.length > 0 ? notice : undefined);
   }
 
   /** By default it is a new notebook, which this page will open from now on once it is changed. */
   open(notebook: Notebook, notice?: Notice, place: Place = { home: this.page }): void {
-    clearTimeout(this.bookmarking);
-    // Work that storage refused is left behind the Back button.
-    if (!this.isKept) this.bookmark();
-    const how = this.isKept ? "replaceState" : "pushState";
     this.show({ ...notebook, embed: undefined }, place, notice);
-    this.bookmark(how);
+    this.bookmark();
   }
 
   /** Goes back to a notebook that was open before: to its place in storage, if it has one. */
   reopen(notebook: Notebook, id: string | undefined): void {
-    const kept = id === undefined ? undefined : takeDown(id);
+    const kept = this.keeper.find(id);
     this.open(kept?.notebook ?? notebook, undefined, kept);
   }
 
+  /** A change that could not be opened again is refused. */
   readonly change = (changes: Partial<Notebook>): void => {
-    this.notebook = { ...this.notebook, ...changes };
+    const changed = { ...this.notebook, ...changes };
+    try {
+      this.notebook = { ...changed, version: newNotebook(changed).version };
+    } catch (error) {
+      return this.tell({ text: `That change was not made. ${sayError(error)}`, isError: true });
+    }
     if (!this.notebook.embed) this.keep();
     this.onChange();
   };
@@ -110,39 +145,31 @@ export class Session {
     this.onChange();
   };
 
-  private show(notebook: Notebook, { id, stamp, home }: Place, notice?: Notice): void {
-    [this.notebook, this.place, this.isKept] = [notebook, { id, stamp, home }, true];
+  private show(notebook: Notebook, { id, stamp, home, isFork }: Place, notice?: Notice): void {
+    this.notebook = notebook;
+    this.place = id === undefined ? { home } : { id, stamp: stamp!, home, isFork };
     this.opened++;
     this.tell(notice);
   }
 
   private keep(): void {
-    const { id, stamp = 0, home } = this.place;
-    // If another tab has changed this notebook since, both versions are kept.
-    const isOurs = id !== undefined && (takeDown(id)?.stamp ?? 0) <= stamp;
-    const place = {
-      id: isOurs ? id : crypto.getRandomValues(new Uint32Array(2)).join("-"),
-      stamp: Math.max(Date.now(), stamp + 1),
-      home,
-    };
-    const wasKept = this.isKept;
-    [this.place, this.isKept] = [place, shelve({ ...place, notebook: this.notebook })];
-    if (wasKept && !this.isKept)
-      this.notice = {
-        text: "This browser’s storage is full or turned off, so your work will go when this tab closes. Use Save to keep it.",
-        isError: true,
-      };
+    const before = this.place;
+    const { notebook: _, ...place } = this.keeper.keep(this.notebook, before);
+    this.place = place;
+    if (place.isFork && !before.isFork)
+      this.notice = { text: "Another tab has changed this notebook, so yours goes on as a copy. Both are under Open." };
+    if (place.id !== before.id || this.keeper.unkept.length > 0) this.bookmark();
+    // Browsers limit how often history may be written, and pass over what comes too soon.
     clearTimeout(this.bookmarking);
-    // Browsers limit how often history may be written.
-    if (isOurs) this.bookmarking = setTimeout(() => this.bookmark(), 400);
-    else this.bookmark();
+    this.bookmarking = setTimeout(() => this.bookmark(), 400);
   }
 
   /** Also takes a link out of the address, where it would no longer match what is shown. */
-  private bookmark(how: "replaceState" | "pushState" = "replaceState"): void {
-    const bookmark: Bookmark = { ...this.place, page: this.page, notebook: this.notebook };
+  private bookmark(): void {
+    clearTimeout(this.bookmarking);
+    const bookmark: Bookmark = { ...this.place, page: this.page, notebook: this.notebook, unkept: this.keeper.unkept };
     try {
-      history[how](bookmark, "", addressOfPage());
+      history.replaceState(bookmark, "", addressOfPage());
     } catch {
       // A sandboxed frame has no history to write to.
     }

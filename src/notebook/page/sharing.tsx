@@ -1,17 +1,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { escapeHtml } from "../../text/escape.js";
 import { grouped } from "../../text/numbers.js";
-import { headingOf } from "../cells/kinds.js";
 import { decodeLink, encodeLink } from "../link.js";
 import type { Notebook } from "../notebook.js";
 import { useShared } from "./context.js";
-import { CONTROL } from "./controls.js";
-import { savePage } from "./files.js";
 import { addressOfPage, sayError } from "./session.js";
-import { titleOf } from "./shelf.js";
-import { Dialog, Said, Tick } from "./widgets.js";
-
-type Closing = { onClose: () => void };
+import { type Closing, Dialog, Said } from "./widgets.js";
 
 /** Some chat programs take no more in a message. */
 const LONG_LINK = 2_000;
@@ -28,13 +21,29 @@ export function useFragment(notebook: Notebook): string | undefined {
   return made?.key === key ? made.fragment : undefined;
 }
 
+/** Without a scheme, a browser would look for the address within the site of the post. */
+function pageAt(address: string): string | undefined {
+  const text = address.trim().replace(/#.*/s, "");
+  return /^(?:https?|file):\/\//i.test(text) && URL.canParse(text) ? new URL(text).href : undefined;
+}
+
+interface CopierProps {
+  label: string;
+  notebook: Notebook;
+  /** Gives nothing while the text is not ready. */
+  wrap: (link: string) => string;
+}
+
 /** Text to copy, made from the address at which readers will find a notebook. */
-function Copier({ label, notebook, wrap }: { label: string; notebook: Notebook; wrap: (link: string) => string }) {
-  const [address, setAddress] = useState(addressOfPage);
+export function Copier({ label, notebook, wrap }: CopierProps) {
+  const { chosen } = useShared();
+  const [address, setAddress] = useState(chosen.address ?? addressOfPage());
+  chosen.address = address;
+  const page = pageAt(address);
   const [copied, setCopied] = useState<string>();
   const box = useRef<HTMLTextAreaElement>(null);
   const fragment = useFragment(notebook);
-  const text = fragment ? wrap(address.trim().replace(/#.*/, "") + fragment) : "";
+  const text = fragment && page ? wrap(page + fragment) : "";
   const copy = async () => {
     box.current!.select();
     try {
@@ -48,8 +57,18 @@ function Copier({ label, notebook, wrap }: { label: string; notebook: Notebook; 
     <>
       <label class="field">
         Address of the notebook page
-        <input value={address} spellcheck={false} onInput={({ currentTarget }) => setAddress(currentTarget.value)} />
+        <input
+          value={address}
+          aria-invalid={!page}
+          spellcheck={false}
+          onInput={({ currentTarget }) => setAddress(currentTarget.value)}
+        />
       </label>
+      {!page && (
+        <p class="trouble" role="alert">
+          Give the whole address, starting with <code>https://</code>.
+        </p>
+      )}
       {address.startsWith("file:") && (
         <p class="note">
           This address is on your own computer. For other people, put the page on any web host and give that address
@@ -87,77 +106,13 @@ export function LinkDialog({ onClose }: Closing) {
   );
 }
 
-function Choose({
-  legend,
-  all,
-  chosen,
-  onChoose,
-}: {
-  legend: string;
-  all: string[][];
-  chosen: string[];
-  onChoose: (chosen: string[]) => void;
-}) {
-  return (
-    <fieldset>
-      <legend>{legend}</legend>
-      {all.map(([key, label]) => (
-        <Tick
-          isOn={chosen.includes(key!)}
-          onTick={(isOn) => onChoose(isOn ? [...chosen, key!] : chosen.filter((one) => one !== key))}
-        >
-          {label}
-        </Tick>
-      ))}
-    </fieldset>
-  );
-}
-
-export function EmbedDialog({ onClose }: Closing) {
-  const { notebook, checked, drawn } = useShared();
-  const { settings = [], variants = [] } = checked?.outline ?? {};
-  const allControls = [
-    ...settings.map(({ name, label }) => [CONTROL.setting(name), label]),
-    [CONTROL.lives, "Lives to follow"],
-    ...variants.map(({ name, label }) => [CONTROL.variant(name), `Variant: ${label}`]),
-  ];
-  const allFigures = notebook.cells
-    .filter(({ kind }) => kind !== "tune")
-    .flatMap((cell) => {
-      const figures = cell.kind === "report" ? (drawn.get(cell.id) ?? []) : [];
-      const text = "question" in cell ? cell.question : "text" in cell ? cell.text.slice(0, 40) : "";
-      return figures.length > 0
-        ? figures.map(({ id, title }) => [`${cell.id}/${id}`, title])
-        : [[String(cell.id), headingOf(cell) + (text && `: ${text}`)]];
-    });
-  const [controls, setControls] = useState(allControls[0]!.slice(0, 1));
-  const [figures, setFigures] = useState(allFigures[0]?.slice(0, 1) ?? []);
-  const embedded = { ...notebook, embed: { controls, figures } };
-  const height = 130 + 48 * controls.length + 470 * figures.length;
-  const frame = (link: string) =>
-    `<iframe src="${escapeHtml(link)}" title="${escapeHtml(titleOf(notebook))}" width="100%" height="${height}" style="border:0" loading="lazy"></iframe>`;
-  return (
-    <Dialog title="Embed in a page" onClose={onClose}>
-      <p>Readers of your post see only what you tick, and can move the sliders.</p>
-      <div class="columns">
-        <Choose legend="Controls" all={allControls} chosen={controls} onChoose={setControls} />
-        <Choose legend="Figures" all={allFigures} chosen={figures} onChoose={setFigures} />
-      </div>
-      <Copier label="Code for your page" notebook={embedded} wrap={frame} />
-      <button class="link" onClick={() => savePage(embedded)}>
-        Or save it as a page of its own
-      </button>
-    </Dialog>
-  );
-}
-
 export function OpenLinkDialog({ onClose }: Closing) {
   const { session } = useShared();
   const [link, setLink] = useState("");
   const [trouble, setTrouble] = useState("");
   const open = () =>
     decodeLink(link).then(
-      (notebook) => session.open(notebook, undefined, { home: undefined }),
+      (notebook) => session.open(notebook, undefined, {}),
       (error: unknown) => setTrouble(sayError(error)),
     );
   return (

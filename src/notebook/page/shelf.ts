@@ -3,13 +3,16 @@ import { checkNotebook, type Notebook } from "../notebook.js";
 // The reader's notebooks, in the browser's storage. Each has a key of its own, so that none replaces another.
 
 const PREFIX = "bardo.notebook.";
+const DELETED = "bardo.deleted.";
 
 export interface Kept {
   id: string;
   /** When it was last changed. */
   stamp: number;
-  /** The fingerprint of the page that opens it by default. Work on a link has none. */
+  /** The fingerprint of the page or the link that it was begun from. */
   home: string | undefined;
+  /** It parted from a notebook that another tab had changed. */
+  isFork?: boolean | undefined;
   notebook: Notebook;
 }
 
@@ -22,17 +25,23 @@ function attempt<T>(work: () => T): T | undefined {
   }
 }
 
-export const takeDown = (id: string): Kept | undefined =>
+export const takeDown = (id: string, prefix = PREFIX): Kept | undefined =>
   attempt(() => {
-    const { stamp, home, notebook } = JSON.parse(localStorage.getItem(PREFIX + id)!) as Kept;
-    return { id, stamp: Number(stamp), home, notebook: checkNotebook(notebook, "It") };
+    const { stamp, home, isFork, notebook } = JSON.parse(localStorage.getItem(prefix + id)!) as Kept;
+    return { id, stamp: Number(stamp), home, isFork, notebook: checkNotebook(notebook, "It") };
   });
 
-/** The newest first. */
-export const shelved = (): Kept[] =>
-  (attempt(() => Object.keys(localStorage)) ?? [])
-    .flatMap((key) => (key.startsWith(PREFIX) && takeDown(key.slice(PREFIX.length))) || [])
-    .toSorted((a, b) => b.stamp - a.stamp);
+export const newestFirst = (all: Kept[]): Kept[] => all.toSorted((a, b) => b.stamp - a.stamp);
+
+const allUnder = (prefix: string): Kept[] =>
+  newestFirst(
+    (attempt(() => Object.keys(localStorage)) ?? []).flatMap(
+      (key) => (key.startsWith(prefix) && takeDown(key.slice(prefix.length), prefix)) || [],
+    ),
+  );
+
+export const shelved = (): Kept[] => allUnder(PREFIX);
+export const deleted = (): Kept[] => allUnder(DELETED);
 
 /** Whether it could be kept. */
 export const shelve = ({ id, ...kept }: Kept): boolean =>
@@ -41,12 +50,31 @@ export const shelve = ({ id, ...kept }: Kept): boolean =>
     return true;
   }) ?? false;
 
-export const discard = (id: string): void => attempt(() => localStorage.removeItem(PREFIX + id));
+/** The old key goes first, since a full storage has no room for both. */
+function move(from: string, to: string): boolean {
+  const json = attempt(() => localStorage.getItem(from));
+  if (!json) return false;
+  localStorage.removeItem(from);
+  const isMoved = attempt(() => (localStorage.setItem(to, json), true)) ?? false;
+  if (!isMoved) attempt(() => localStorage.setItem(from, json));
+  return isMoved;
+}
 
-export const preferredTheme = (): string | undefined => attempt(() => localStorage.getItem("bardo.theme") ?? undefined);
-export const preferTheme = (theme: string): void => attempt(() => localStorage.setItem("bardo.theme", theme));
+export const discard = (id: string): boolean => move(PREFIX + id, DELETED + id);
+export const restore = (id: string): boolean => move(DELETED + id, PREFIX + (takeDown(id) ? newId() : id));
+export const erase = (id: string): void => attempt(() => localStorage.removeItem(DELETED + id));
+
+export const newId = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
+
+export const preference = (name: "theme" | "tip"): string | undefined =>
+  attempt(() => localStorage.getItem(`bardo.${name}`) ?? undefined);
+export const prefer = (name: "theme" | "tip", value: string): void =>
+  attempt(() => localStorage.setItem(`bardo.${name}`, value));
 
 /** The rules' own title, without waiting for a worker to read them. */
 export function titleOf({ rules, file }: Pick<Notebook, "rules" | "file">): string {
   return /^system[ \t]+["“](.{1,200})["”]/im.exec(rules)?.[1]?.replace(/\\(.)/g, "$1") ?? file.replace(/\.rules$/i, "");
 }
+
+export const sayWhen = (stamp: number): string =>
+  new Date(stamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });

@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Diagnostic } from "../../language/diagnostic.js";
 import { grouped } from "../../text/numbers.js";
-import { isInEditor, useShared } from "./context.js";
+import { atRows, isInEditor, useShared } from "./context.js";
 
 // The page's small parts.
 
@@ -13,8 +13,10 @@ export function Said({ text }: { text: string }) {
 
 export function Complaint({ diagnostic, details = [] }: { diagnostic: Diagnostic; details?: string[] | undefined }) {
   const { notebook, goTo } = useShared();
-  const { message, hint, place } = diagnostic;
-  const isHere = place && isInEditor(diagnostic, notebook);
+  const { message, hint } = diagnostic;
+  const { place } = atRows(diagnostic, notebook);
+  const caller = place !== diagnostic.place && isInEditor(diagnostic, notebook) ? diagnostic.place : undefined;
+  const isHere = place?.file === notebook.file;
   const isTyped = place && !isHere && place.line === 1 && !/\.rules$/i.test(place.file);
   const [from, to] = place ? [place.column - 1, place.column - 1 + place.length] : [0, 0];
   return (
@@ -27,6 +29,14 @@ export function Complaint({ diagnostic, details = [] }: { diagnostic: Diagnostic
         place && !isTyped && <b>{`${place.file}, line ${place.line}:`}</b>
       )}{" "}
       <Said text={[message, hint, ...details].filter(Boolean).join(" ")} />
+      {caller && !notebook.embed && (
+        <>
+          {" "}
+          <button class="link" onClick={() => goTo(caller)}>
+            Looked up on line {caller.line}
+          </button>
+        </>
+      )}
       {place && !isHere && (
         <samp>
           {place.source.slice(Math.max(0, from - 80), from)}
@@ -75,6 +85,10 @@ export function Menu({ label, children }: { label: string; children: () => Compo
   );
 }
 
+export interface Closing {
+  onClose: () => void;
+}
+
 export function Dialog({
   title,
   onClose,
@@ -106,13 +120,17 @@ interface EntryProps {
   /** Gives a complaint, if the text will not do. */
   onEnter: (text: string) => string | void;
   isNumber?: boolean;
+  isInvalid?: boolean;
 }
 
+/** Has the box that is being typed in give up its text, as Enter would. */
+export const enterTyped = (): void => void document.querySelector(".entry:focus")?.dispatchEvent(new Event("change"));
+
 /** A small box whose text counts once it is entered or left, since half a number is another number. */
-export function Entry({ label, value, onEnter, isNumber }: EntryProps) {
+export function Entry({ label, value, onEnter, isNumber, isInvalid }: EntryProps) {
   const [typed, setTyped] = useState<string>();
   const enter = (input: HTMLInputElement) => {
-    const complaint = onEnter(input.value.trim());
+    const complaint = input.value === value ? undefined : onEnter(input.value.trim());
     input.setCustomValidity(complaint ?? "");
     if (complaint) input.reportValidity();
     setTyped(undefined);
@@ -120,6 +138,7 @@ export function Entry({ label, value, onEnter, isNumber }: EntryProps) {
   return (
     <input
       class="entry"
+      aria-invalid={isInvalid}
       aria-label={label}
       value={typed ?? value}
       size={Math.min(20, Math.max(2, (typed ?? value).length))}

@@ -9,7 +9,7 @@ declare const ENGINE: string;
 const THREADS = Math.min(8, navigator.hardwareConcurrency || 1);
 
 /** The most workers in each lane. Long work has lanes of its own, so that it never holds up a slider. */
-const LANES = { quick: 1, cells: 2, long: 2, pins: 1, chores: 1, helpers: THREADS };
+const LANES = { quick: 1, cells: 2, long: 2, pins: 1, chores: 1, texts: 1, helpers: THREADS };
 export type Lane = keyof typeof LANES;
 
 /** A worker that has not given up a stopped job by now is stuck in it, and is replaced. */
