@@ -16,8 +16,11 @@ export function licencesOf(metafiles) {
     const { name, license } = JSON.parse(read("package.json"));
     const file = readdirSync(join(ROOT, folder)).find((one) => /^licen[cs]e/i.test(one));
     const text = file ? read(file).replace(/\s+/g, " ").trim() : license;
-    users.set(text, [...(users.get(text) ?? []), name]);
+    // The MIT and ISC licences differ from one library to the next only in the notice that comes before their terms.
+    const start = Math.max(0, text.slice(0, 500).search(/Permission (?:is hereby granted|to use, copy)/));
+    const [notice, terms] = [text.slice(0, start).trim(), text.slice(start)];
+    users.set(terms, [...(users.get(terms) ?? []), notice ? `${name}: ${notice}` : name]);
   }
-  const entries = [...users].map(([text, names]) => `${names.join(", ")}:\n${text}`);
+  const entries = [...users].map(([text, names]) => `${names.join("\n")}\n${text}`);
   return `/* Libraries in this file\n\n${entries.join("\n\n").replaceAll("*/", "* /")}\n*/\n`;
 }

@@ -4,6 +4,7 @@ import type { Figure } from "./figures/figure.js";
 import type { QuestionFigureOptions } from "./figures/question.js";
 import type { FigureOptions } from "./figures/system/survey.js";
 import type { FoundTable } from "./import/find-tables.js";
+import type { NotebookChoice } from "./node/site.js";
 import type { Imported, ImportOptions } from "./import/import-table.js";
 import type { ChartOptions } from "./node/chart.js";
 import type { NotebookOptions } from "./node/notebook.js";

@@ -8,22 +8,32 @@ const USUAL = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
 ];
-const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+const onPath = (names) =>
+  (process.env.PATH ?? "").split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
 const executablePath =
-  process.env.BARDO_CHROMIUM || [...onPath, ...USUAL, chromium.executablePath()].find((path) => existsSync(path));
+  process.env.BARDO_CHROMIUM ||
+  [...onPath(NAMES), ...USUAL, chromium.executablePath()].find((path) => existsSync(path));
+
+const firefoxPath = process.env.BARDO_FIREFOX || onPath(["firefox-esr", "firefox"]).find((path) => existsSync(path));
 
 export const VIEWS = { desktop: { width: 1280, height: 900 }, phone: { width: 360, height: 740 } };
 
 /** For `describe.skipIf`. Says which tests are left out; with BARDO_NEED_BROWSER set, leaving any out is an error. */
-export function lacksBrowser(tests) {
-  if (executablePath) return false;
-  const message = `No Chromium was found for ${tests}. Install it, or set BARDO_CHROMIUM to its path.`;
+export function lacksBrowser(tests, name = "Chromium") {
+  if (name === "Firefox" ? firefoxPath : executablePath) return false;
+  const message = `No ${name} was found for ${tests}. Install it, or set BARDO_${name.toUpperCase()} to its path.`;
   if (process.env.BARDO_NEED_BROWSER) throw new Error(message);
   process.stderr.write(`\nLEFT OUT: ${message}\n`);
   return true;
 }
 
 export const launch = () => chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+
+/** Playwright drives only its own build of Firefox, and Puppeteer the system's. */
+export async function launchFirefox() {
+  const { launch: launchAny } = await import("puppeteer-core");
+  return launchAny({ browser: "firefox", executablePath: firefoxPath, defaultViewport: VIEWS.desktop });
+}
 
 /** Opens a file. `problems` gathers console errors, and requests for anything else, which are never sent. */
 export async function open(browser, path, options = {}) {

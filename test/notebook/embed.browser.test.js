@@ -106,6 +106,8 @@ describe.skipIf(lacksBrowser("the tests of embeds"))("an embed", () => {
     const reader = await visit(path);
     await reader.settled();
     await reader.choose("Share", "Embed in a page");
+    await reader.page.getByRole("checkbox", { name: "Prays" }).first().uncheck();
+    await reader.page.getByRole("checkbox", { name: "Days away" }).first().check();
     const frame = (await post(reader, path, await reader.embedCode())).page.frameLocator("iframe");
     await frame.locator(".chart").waitFor();
     await frame.getByRole("slider").fill("0");
@@ -165,9 +167,7 @@ describe.skipIf(lacksBrowser("the tests of embeds"))("an embed", () => {
             .poll(async () => (await frame.locator(".embed").evaluate(fitOf)).spill, { message: label })
             .toBe(0);
           const { empty, scale } = await frame.locator(".embed").evaluate(fitOf);
-          const height = Number(/height="(\d+)"/.exec(code)[1]);
-          if (end ? scale < 0.7 : scale < 0.995 || empty > height / 3)
-            faults.push({ label, width, end, empty, scale, height });
+          if (end ? scale < 0.7 : scale < 0.995 || empty > 100) faults.push({ label, width, end, empty, scale });
         }
       }
     }

@@ -14,7 +14,7 @@ import { type Closing, Dialog, Tick } from "./widgets.js";
 type Choice = [key: string, label: string];
 
 /** A phone, and a blog's column. */
-const WIDTHS = [360, 700];
+const [NARROW, WIDE] = [360, 700];
 const UNFINISHED = "[data-whole=false], .picture:empty, figure[data-stale=true]";
 
 const cellOf = (key: string) => key.split("/")[0]!;
@@ -46,8 +46,8 @@ function Choose({
   );
 }
 
-/** Lays the embed out unseen at each width, and gives the greatest height once all is drawn. */
-function Measure({ notebook, onHeight }: { notebook: Notebook; onHeight: (height: number) => void }) {
+/** Lays the embed out unseen at each width, and gives its heights once all is drawn. */
+function Measure({ notebook, onHeight }: { notebook: Notebook; onHeight: (heights: number[]) => void }) {
   const shared = useShared();
   const box = useRef<HTMLDivElement>(null);
   const drawn = useRef<Shared["drawn"]>(new Map()).current;
@@ -55,14 +55,14 @@ function Measure({ notebook, onHeight }: { notebook: Notebook; onHeight: (height
     const timer = setInterval(() => {
       if (box.current!.querySelector(UNFINISHED)) return;
       clearInterval(timer);
-      onHeight(Math.max(...[...box.current!.children].map(({ scrollHeight }) => scrollHeight)));
+      onHeight([...box.current!.children].map(({ scrollHeight }) => scrollHeight + 1));
     }, 50);
     return () => clearInterval(timer);
   }, []);
   return (
     <Sharing.Provider value={{ ...shared, notebook, drawn, blame: () => {} }}>
       <div class="unseen" ref={box} inert>
-        {WIDTHS.map((width) => (
+        {[NARROW, WIDE].map((width) => (
           <div style={{ width: `${width}px` }}>
             <EmbedContent />
           </div>
@@ -70,6 +70,17 @@ function Measure({ notebook, onHeight }: { notebook: Notebook; onHeight: (height
       </div>
     </Sharing.Provider>
   );
+}
+
+/**
+ * A frame that is shorter in a wider column, with no script. Only padding and margins take a share of the column's
+ * width, so the one takes the spare height out of the frame and the other gives it back to the post.
+ */
+function sizeOf([narrow = 0, wide = 0]: number[]): string {
+  const spare = narrow - wide;
+  const shortening = `clamp(0px,(100% - ${NARROW}px)*${(spare / (WIDE - NARROW)).toFixed(3)},${spare}px)`;
+  const style = `;box-sizing:border-box;padding-bottom:${shortening};margin-bottom:calc(-1*${shortening});clip-path:content-box`;
+  return `width="100%" height="${Math.max(narrow, wide)}" style="display:block;border:0${spare > 0 ? style : ""}"`;
 }
 
 function figuresOf(cell: Cell, drawn: Shared["drawn"]): Choice[] {
@@ -123,12 +134,12 @@ export function EmbedDialog({ onClose }: Closing) {
   };
   const key = JSON.stringify(draft);
   const embedded = useMemo(() => newNotebook(draft), [key]);
-  const [measured, setMeasured] = useState<{ key: string; height: number }>();
-  const height = measured?.key === key ? measured.height : undefined;
+  const [measured, setMeasured] = useState<{ key: string; heights: number[] }>();
+  const heights = measured?.key === key ? measured.heights : undefined;
   const frame = (link: string) =>
-    height === undefined
+    heights === undefined
       ? ""
-      : `<iframe src="${escapeHtml(link)}" title="${escapeHtml(titleOf(notebook))}" width="100%" height="${height}" style="border:0" loading="lazy"></iframe>`;
+      : `<iframe src="${escapeHtml(link)}" title="${escapeHtml(titleOf(notebook))}" ${sizeOf(heights)} loading="lazy"></iframe>`;
   const { own } = session;
   return (
     <Dialog title="Embed in a page" onClose={onClose}>
@@ -153,13 +164,13 @@ export function EmbedDialog({ onClose }: Closing) {
       )}
       <Copier label="Code for your page" notebook={embedded} wrap={frame} />
       <p class="note" role="status">
-        {height === undefined && "Working out how tall it is…"}
+        {heights === undefined && "Working out how tall it is…"}
       </p>
       <button class="link" onClick={() => savePage(embedded)}>
         Or save it as a page of its own
       </button>
-      {height === undefined && (
-        <Measure key={key} notebook={embedded} onHeight={(found) => setMeasured({ key, height: found })} />
+      {heights === undefined && (
+        <Measure key={key} notebook={embedded} onHeight={(found) => setMeasured({ key, heights: found })} />
       )}
     </Dialog>
   );
