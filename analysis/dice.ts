@@ -67,6 +67,6 @@ export function linesOf(all: Checked[], who: string, from = 0) {
     rolled: pointsByLife(curve.rolled.slice(from)),
   }));
   const dots = ` The dots are simulated, ${SOULS.toLocaleString("en")} souls for each line.`;
-  const note = noteOn(all[0]!.exact, who) + dots + hidden.join("");
+  const note = noteOn([...all.slice(1).flatMap(({ exact }) => exact), ...all[0]!.exact], who) + dots + hidden.join("");
   return { kind: "lines", xLabel: "Lives", note, series } as const;
 }

@@ -79,6 +79,7 @@ class Absorption<W> {
   /** For each state, its number within the component that is being solved, or `OUTSIDE`. */
   private readonly places: Int32Array;
   private cut: number;
+  private error = 0;
 
   constructor(private readonly chain: Chain<W>) {
     const { weights } = chain.context;
@@ -105,6 +106,7 @@ class Absorption<W> {
     return {
       groups: [...groupsOf(this.ended, true), ...this.endless],
       cut: this.cut + chance,
+      error: this.error,
       frontier: { chance, observations },
     };
   }
@@ -174,7 +176,13 @@ class Absorption<W> {
     const leaves = (state: number) => chain.next(state).outcomes.some((outcome) => this.placeOf(outcome) === OUTSIDE);
     const isClosed =
       !states.some(leaves) && (states.every((state) => chain.next(state).cut === 0) || this.isSealed(states));
-    const visitsFor = visitsIn(this.movesAmong(states, isClosed), isClosed, weights, budget);
+    const visitsFor = visitsIn(
+      this.movesAmong(states, isClosed),
+      isClosed,
+      weights,
+      budget,
+      (share) => (this.error += share),
+    );
     const entering = states.map((state) => this.inflow.get(state));
     const visits = visitsFor(entering.map(({ chance }) => chance));
     if (isClosed) this.settle(states, entering, visits);

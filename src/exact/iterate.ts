@@ -12,7 +12,7 @@ import type { Component } from "./components.js";
 // of x is within `ε z` of the truth. x is refined until that is about the rounding that elimination has too, in every state however rare.
 
 /** The most by which a state's visits may be off, as a share of them. */
-const MOST_ERROR = 1e-14;
+export const MOST_ERROR = 1e-14;
 /** Smaller numbers are taken as this in the proof, since doubles near their end have few digits. */
 const FAINTEST = 1e-280;
 /** The residual that is aimed for before the proof is tried, as a share of each state's flow. */

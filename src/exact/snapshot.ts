@@ -14,6 +14,8 @@ export interface Snapshot<W> {
   groups: Group<W>[];
   /** The chance of all souls that were not followed. */
   cut: number;
+  /** Where parts were iterated: the most by which any chance or sum may be off, as a share of it. */
+  error?: number;
   /** Under `ever`, those of them that got past the explored states: their chance, and how they looked on the way out. */
   frontier?: { chance: number; observations: number[] };
 }

@@ -1,7 +1,7 @@
 import type { Budget } from "./budget.js";
 import type { Component } from "./components.js";
 import { Elimination, type Moves } from "./eliminate.js";
-import { iteration } from "./iterate.js";
+import { iteration, MOST_ERROR } from "./iterate.js";
 import { DOUBLES, type Weights } from "./weights.js";
 
 /** Past this, iterating is quicker than eliminating. */
@@ -24,12 +24,15 @@ export function visitsIn<W>(
   isClosed: boolean,
   weights: Weights<W>,
   budget: Budget,
+  /** Told by what share of themselves the visits may be off, each time that they are iterated. */
+  onError?: (share: number) => void,
 ): (inflow: W[]) => W[] {
   const isLarge = (weights as unknown) === DOUBLES && component.out.length > FEW_STATES;
   const iterate = isLarge ? iteration(component as Component<number>, isClosed, budget) : undefined;
   let elimination: Elimination<W> | undefined;
   return (inflow) => {
     const iterated = elimination ? undefined : (iterate?.(inflow as number[]) as W[] | undefined);
+    if (iterated) onError?.(MOST_ERROR);
     return (
       iterated ??
       (elimination ??= new Elimination(rowsOf(component, weights), isClosed, weights, budget)).visits(inflow)

@@ -95,12 +95,16 @@ function spreadsFigure(curves: Curve[], { subject, ...heading }: Heading, option
   );
   const answers = spreads.map(({ answer }) => answer);
   const isCumulative = !!(options.atLeast || options.atMost);
-  const areNames = answers.some((answer) => typeof namedValues(answer)[0]!.value === "string");
+  const isNamed = (answer: Answer) => typeof namedValues(answer)[0]!.value === "string";
+  const areNames = answers.some(isNamed);
+  if (new Set(answers.map((answer) => (answer.isTruth ? "truth" : isNamed(answer)))).size > 1)
+    refuse("Numbers, choices and yes or no cannot share one axis.", undefined, "Draw them in separate charts.");
   if (isCumulative && areNames)
     refuse(
       "These values are names, so none is more or less than another.",
       undefined,
       "Leave out `--at-least` or `--at-most`.",
+      "not-cumulative",
     );
   const common = { ...heading, note: noteOnAll(curves), unit: "chance", valueLabel: "Chance" } as const;
   if (curves.length === 1 && curves[0]!.answers.length > 1 && !isCumulative && !options.log) {

@@ -1,7 +1,7 @@
 import { refuse } from "../language/diagnostic.js";
 import { canRoll, checkGaps, gapsOf, noteUnrolled, stretchesOf } from "./coverage.js";
 import { type NamedRoll, refuseRollInWords, rollsNamedIn } from "./header.js";
-import { noteModifier, withDefault } from "./modifier.js";
+import { noteModifiers, withDefault } from "./modifier.js";
 import { extentOf, showSpan, showSpans } from "./ranges.js";
 import { ASK_FOR_ROLL, isRoll, rollOf } from "./roll.js";
 import { dieOf, listed, type Reading, type Roll, type Row, USUAL_FACES } from "./table.js";
@@ -19,7 +19,7 @@ const extentOfRows = (rows: readonly Row[]) => extentOf(rows.flatMap((row) => ro
 const strayRow = (roll: Roll, rows: readonly Row[]): Row | undefined =>
   rows.find((row) => {
     const [from, to] = extentOf(row.spans);
-    if (roll.modifier || !Number.isFinite(to - from)) return false;
+    if (roll.modifiers.length > 0 || !Number.isFinite(to - from)) return false;
     return !canRoll(roll, row) || from < roll.values[0]! || to > roll.values.at(-1)!;
   });
 
@@ -28,9 +28,12 @@ const fits = (roll: Roll, rows: readonly Row[]) => gapsOf(roll, rows).length ===
 /** A named roll as these rows would use it. */
 function optionOf(named: NamedRoll, rows: readonly Row[]) {
   const [low, high] = extentOfRows(rows);
-  const { dice, modifier, heading } = named;
+  const { dice, modifiers, heading } = named;
   const fromZero = low === 0 && [9, 99, 999].includes(high) && dice === `d${high + 1}`;
-  const roll = withDefault({ ...rollOf(fromZero ? `${dice} - 1` : dice, heading.place), modifier }, rows);
+  // As d66 is two d6s read as digits, so d44 and d88 are.
+  const digit = low === 11 ? /^d([3-57-9])\1$/.exec(dice)?.[1] : undefined;
+  const meant = fromZero ? `${dice} - 1` : digit ? `d${digit} * 10 + d${digit}` : dice;
+  const roll = withDefault({ ...rollOf(meant, heading.place), modifiers }, rows);
   return { ...named, roll, fromZero };
 }
 
@@ -41,9 +44,7 @@ export const fittingRolls = (named: readonly NamedRoll[], rows: readonly Row[]):
     .filter(({ dice }) => isRoll(dice))
     .map((one) => optionOf(one, rows))
     .filter(({ roll, isAside }) =>
-      isAside
-        ? fits({ ...roll, modifier: undefined }, rows) && rows.every((row) => canRoll(roll, row))
-        : fits(roll, rows),
+      isAside ? fits({ ...roll, modifiers: [] }, rows) && rows.every((row) => canRoll(roll, row)) : fits(roll, rows),
     );
 
 /** The roll that was given, else the one in the header, else the usual one for these rows. It leaves no gap. */
@@ -60,8 +61,9 @@ export function chooseRoll({ headings, rows, dice }: Reading, given: Roll | unde
     : named.length > 0
       ? fromHeader(named, rows)
       : fromRows(rows);
+  if (!given) for (const [next] of gapsOf(roll, rows).slice(0, 1)) refuseRowWithinRow(rows, next);
   checkGaps(roll, rows);
-  return { roll, notes: [...notes, ...noteModifier(roll), ...noteUnrolled(roll, rows)] };
+  return { roll, notes: [...notes, ...noteModifiers(roll), ...noteUnrolled(roll, rows)] };
 }
 
 /** Rows past the die's ends are there for modifiers, unless a row straddles an end or another die would reach them. */
@@ -142,10 +144,16 @@ function fromRows(rows: readonly Row[]): Chosen {
 
 /** Two columns of a page can paste as one, which would halve a die that is worked out from the rows. */
 function refuseRowWithinRow(rows: readonly Row[], next: number): void {
-  const marked = new RegExp(String.raw` 0*${next}(?:[-–]\d+)?[.):] \p{L}`, "u");
+  const marked = new RegExp(String.raw` 0*${next}(?:(?:[-–]\d+)?[.):] \p{L}|[-–]\d+ \p{Lu})`, "u");
   const bare = new RegExp(String.raw` 0*${next}(?:[-–]\d+)? \p{L}`, "u");
+  const onEnd = new RegExp(String.raw`\p{Ll} 0*${next} \p{Lu}\p{Ll}`, "u");
   const isColumn = rows.slice(0, -1).every(({ label }) => / \d+(?:[-–]\d+)? \p{L}/u.test(label));
-  const row = rows.find(({ label }, index) => marked.test(label) || (index === 0 && isColumn && bare.test(label)));
+  const row = rows.find(
+    ({ label }, index) =>
+      marked.test(label) ||
+      (index === 0 && isColumn && bare.test(label)) ||
+      (index === rows.length - 1 && onEnd.test(label)),
+  );
   if (row)
     refuse(
       `This line seems to hold a row for ${next} as well.`,

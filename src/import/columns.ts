@@ -1,5 +1,6 @@
 import { upTo } from "../text/lists.js";
-import { namesRoll, ROLL_WORD } from "./header.js";
+import { ROLL_WORD } from "./header.js";
+import { namesRoll } from "./roll-text.js";
 import { type CellLine, MOST_COLUMNS } from "./page.js";
 import { extentOf, isDate, isSingle, merged, wholeRange } from "./ranges.js";
 import type { Span } from "./table.js";

@@ -85,7 +85,7 @@ export function checkGaps(roll: Roll, rows: readonly Row[]): void {
   const beside = stretches.find(({ span }) => span[0] > gaps[0]![1]) ?? stretches.at(-1)!;
   const problems = new Problems();
   problems.add(
-    `There is a gap: no row covers ${listed(gaps.map(showSpan))}, which ${roll.dice} can give${roll.modifier ? ` with "${roll.modifier.label}" taken as 0` : ""}.`,
+    `There is a gap: no row covers ${listed(gaps.map(showSpan))}, which ${roll.dice} can give${roll.modifiers[0] ? ` with "${roll.modifiers[0].label}" taken as 0` : ""}.`,
     beside.row.place,
     "Add a row or widen one, or name another roll with `--roll`.",
     "name-roll",
@@ -97,7 +97,7 @@ export function noteUnrolled(roll: Roll, rows: readonly Row[]): string[] {
   const unrolled = rows.filter((row) => !canRoll(roll, row)).map(({ spans }) => showSpans(spans));
   return unrolled.length > 0
     ? [
-        `${roll.dice} cannot give ${listed(unrolled)}; such rows are kept, and ${roll.modifier ? "need the modifier to" : "never"} come up.`,
+        `${roll.dice} cannot give ${listed(unrolled)}; such rows are kept, and ${roll.modifiers[0] ? "need the modifier to" : "never"} come up.`,
       ]
     : [];
 }

@@ -1,6 +1,7 @@
 import { fittingRolls, isUsualRoll } from "./choose-roll.js";
 import { CHANCE_WORD, isTiled } from "./columns.js";
-import { isProse, MEASURE_WORD, namesRoll, ROLL_WORD, rollsNamedIn } from "./header.js";
+import { isProse, MEASURE_WORD, ROLL_WORD, rollsNamedIn } from "./header.js";
+import { namesRoll } from "./roll-text.js";
 import type { Page, TextLine } from "./page.js";
 import type { Piece } from "./pieces.js";
 import { extentOf, isSingle, leadingRange, wholeRange } from "./ranges.js";
@@ -69,7 +70,8 @@ export function isRollTable(piece: Piece, { reading, table, isList }: Attempt): 
   return rows.length > 2 && low <= 2 && near.some((one) => isTitled(one) && one.heading === headings.at(-1));
 }
 
-const STEPS = /\b(?:steps?|order of|procedures?|how to|instructions|sequence|contents|checklist)\b/i;
+const STEPS = /\b(?:steps?|order of|procedures?|how to|do this|do the following|instructions|sequence|contents|checklist)\b/i;
+const MOST_STEPS = 8;
 const MOST_TITLES = 3;
 const LINK = /\]\(|^\W*\[\[|https?:|^\s*<[a-z]/;
 
@@ -90,5 +92,7 @@ export function isAllThereIs(piece: Piece, { reading, table, isList }: Attempt, 
   if (!isCells && headings.some(({ text }) => STEPS.test(text))) return false;
   if (isAlone && !hasProse) return !isList || outside.filter((line) => !isInRow(line)).length <= MOST_TITLES;
   if (!table || isList || rows.length < outside.length) return false;
-  return isCells ? isUnderCounter(reading) || reading.dice !== undefined : isAlone && isUsualRoll(rows);
+  if (isCells) return isUnderCounter(reading) || reading.dice !== undefined;
+  const isOfChance = rows.length > MOST_STEPS || headings.some(({ text }) => /\b(?:roll|table|random)/i.test(text));
+  return isAlone && isUsualRoll(rows) && isOfChance;
 }

@@ -5,6 +5,7 @@ import { givenRoll } from "./modifier.js";
 import { tablesOnPage } from "./page-tables.js";
 import { tablesInFoundry } from "./read-foundry.js";
 import { isHtml, readPage } from "./read-page.js";
+import { sayModifiers } from "./roll-text.js";
 import { type Candidate, IMPORT_LIMITS, type RollTable } from "./table.js";
 
 // The tables in a file, and the one that is meant.
@@ -29,6 +30,11 @@ export interface FoundTable {
 /** JSON copied from a chat or a post may come in a code fence. Its lines keep their numbers. */
 const unfenced = (text: string) => text.replace(/^ {0,3}```\w* *$/gm, "");
 
+/** With words above it, it is still JSON, and has to be refused as such; but a page may quote some. */
+const looksLikeJson = (text: string) =>
+  /^(?:```\w*\s*)?(?:\{\s*(?:["'}/]|\w+\s*:|$)|\[\s*(?:[{"\]]|\[\s*[{"\d]))/.test(text.trimStart()) ||
+  (/"results"\s*:\s*\[/.test(text) && !/^\||<table/im.test(text));
+
 export function candidatesIn(source: string, file: string, dice: string | undefined): Candidate[] {
   const text = source.replace(/^\ufeff/, "");
   if (text.includes("\0"))
@@ -37,7 +43,7 @@ export function candidatesIn(source: string, file: string, dice: string | undefi
       undefined,
       "Save the table as CSV or text, in UTF-8, or paste it into a text file.",
     );
-  const isJson = /^(?:```\w*\s*)?(?:\{\s*(?:["'}/]|\w+\s*:|$)|\[\s*(?:[{"\]]|\[\s*[{"\d]))/.test(text.trimStart());
+  const isJson = looksLikeJson(text);
   const limit = isJson || isHtml(text) ? IMPORT_LIMITS.markupCharacters : IMPORT_LIMITS.typedCharacters;
   if (text.length > limit) refuse(`${file} is longer than the limit of ${grouped(limit)} characters.`);
   if (!text.trim()) refuse(`${file} is empty.`);
@@ -59,8 +65,8 @@ export function attemptTable({ read }: Candidate): RollTable | BardoError {
   }
 }
 
-function sayRoll({ roll: { dice, modifier }, by }: RollTable): string {
-  return `${dice}${modifier ? ` ${modifier.sign} ${modifier.label}` : ""}${by ? ` by ${by.dice}` : ""}`;
+function sayRoll({ roll: { dice, modifiers }, by }: RollTable): string {
+  return `${dice}${sayModifiers(modifiers)}${by ? ` by ${by.dice}` : ""}`;
 }
 
 export function describe(candidate: Candidate, at: number): FoundTable {

@@ -35,7 +35,7 @@ const countIn = (value: string | undefined) => Math.max(1, Number.parseInt(value
 function gridOf({ rows }: OpenTable, placeOf: (line: number, text: string) => Place): CellLine[] {
   const above: ({ text: string; left: number } | undefined)[] = [];
   return rows.map(({ line, cells: own }) => {
-    const cells: string[] = [];
+    const [cells, merged]: [string[], number[]] = [[], []];
     const fillSpanned = () => {
       for (let held; (held = above[cells.length]) && held.left-- > 0;) cells.push(held.text);
     };
@@ -44,11 +44,12 @@ function gridOf({ rows }: OpenTable, placeOf: (line: number, text: string) => Pl
       for (let column = 0; column < Math.min(cell.columns, MOST_COLUMNS); column++) {
         const text = column === 0 ? tidy(cell.text) : "";
         above[cells.length] = { text: wholeRange(text) ? "" : text, left: cell.rows - 1 };
+        if (column > 0) merged.push(cells.length);
         cells.push(text);
       }
     }
     fillSpanned();
-    return { cells, place: placeOf(line, cells.join(" | ")) };
+    return { cells, merged, place: placeOf(line, cells.join(" | ")) };
   });
 }
 

@@ -1,6 +1,6 @@
 import { refuse } from "../language/diagnostic.js";
 import { isAllThereIs, isRollTable, measureOver } from "./evidence.js";
-import { titleIn } from "./header.js";
+import { titleIn } from "./title.js";
 import type { Page } from "./page.js";
 import { type Piece, Pieces } from "./pieces.js";
 import { RANGE_EXAMPLES } from "./ranges.js";

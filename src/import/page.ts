@@ -9,6 +9,8 @@ export interface CellLine {
   hasBadQuote?: boolean;
   /** It has more cells than the table has columns. */
   isTooWide?: boolean;
+  /** The columns that are part of the cell to their left. */
+  merged?: number[];
 }
 
 export interface TextLine {

@@ -1,5 +1,5 @@
 import { isRow, numberColumns, partsOf } from "./columns.js";
-import { namesRoll } from "./header.js";
+import { namesRoll } from "./roll-text.js";
 import type { CellLine, TextLine } from "./page.js";
 import { extentOf, leadingRange } from "./ranges.js";
 import { splitAtRestarts } from "./runs.js";

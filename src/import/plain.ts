@@ -10,6 +10,9 @@ export const BLOCK_TAG =
   /^(?:p|div|br|hr|h[1-6]|[uod]l|li|d[dt]|pre|table|caption|thead|tbody|tfoot|t[rdh]|section|article|main|header|footer|blockquote|figure|figcaption|details|summary|center)$/;
 const INLINE_TAG = /^(?:[abisuq]|em|strong|small|span|su[bp]|code|font|mark|del|ins|img|abbr|kbd|wbr|nobr)$/;
 
+const FORUM_TAG =
+  /\[\/?(?:[biu]|color|size|font|center|quote|code|list|table|tr|t[dh]|spoiler|\*)(?:=[^\]]{0,40})?\](?!\()/gi;
+
 /** A footnote's number must not join the number before it. */
 export const raised = (text: string): string => text.replace(/\d/g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[Number(digit)]!);
 
@@ -37,6 +40,7 @@ export function withoutHtml(html: string): string {
 export function plainText(source: string): string {
   if (!/[<&*_`[\\~]/.test(source)) return tidy(source);
   const inline = tidy(source)
+    .replace(FORUM_TAG, "")
     .replace(/(?<=\d)\*(?=\d)/g, "\\*")
     .replace(/\[\[(?:[^[\]|]{1,300}\|)?([^[\]|]{1,300})\]\]/g, "$1");
   return withoutHtml(markdown.renderInline(inline));

@@ -53,7 +53,10 @@ export const withLatinDigits = (text: string): string =>
 
 /** The range at the start of `text`, whose spaces are single, and what follows it. */
 export function leadingRange(text: string): { spans: Span[]; rest: string } | undefined {
-  const plain = withLatinDigits(text);
+  // `4/5` is both, as in Blades in the Dark. `1/2` is a half.
+  const plain = withLatinDigits(text).replace(/^([2-8])\/(\d)(?![\d/])/, (both, a, b) =>
+    b - a === 1 ? `${a},${b}` : both,
+  );
   const spans: Span[] = [];
   let end = 0;
   for (let at = 0; ;) {

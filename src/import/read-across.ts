@@ -1,8 +1,9 @@
-import { isKey, isRising } from "./columns.js";
+import { isKey, isRising, partsOf } from "./columns.js";
 import type { CellLine } from "./page.js";
 import { merged, refuseRange, wholeRange } from "./ranges.js";
 import { headingsOf, joined } from "./read-grid.js";
-import type { Reading, Span } from "./table.js";
+import { namesRoll } from "./roll-text.js";
+import type { Reading, Row, Span } from "./table.js";
 
 // Tables with ranges along the top: alone, or across from those down the side.
 
@@ -40,6 +41,35 @@ export function upright(lines: CellLine[]): CellLine[] {
   return [...lines.slice(0, first), ...turned];
 }
 
+const textAt = (line: CellLine, column: number): string =>
+  line.merged?.includes(column) ? textAt(line, column - 1) : (line.cells[column] ?? "");
+
+/** A two-way table with a column for each die, in which the second starts again for each range of the first. */
+export function readNested(lines: readonly CellLine[]): Reading | undefined {
+  const { top, header, body } = partsOf(lines);
+  const side = header?.cells.findIndex((cell, at, cells) => namesRoll(cell) && namesRoll(cells[at + 1] ?? "")) ?? -1;
+  const filled = body.filter(({ cells }) => cells.filter(Boolean).length > 1);
+  const seconds = filled.map(({ cells }) => wholeRange(cells[side + 1] ?? ""));
+  if (side < 0 || !seconds.every((spans) => spans !== undefined) || isRising({ ranges: seconds })) return undefined;
+  const groups = new Map<string, { row: Row; columns: Row[] }>();
+  let first = "";
+  for (const [at, { cells, place }] of filled.entries()) {
+    first = cells[side] || first;
+    const row = { spans: wholeRange(first) ?? refuseRange(first, place), label: "", place };
+    const { columns } = groups.get(first) ?? groups.set(first, { row, columns: [] }).get(first)!;
+    columns.push({ spans: seconds[at]!, label: joined(cells.toSpliced(side, 2)), place });
+  }
+  return {
+    headings: headingsOf(top, header, side),
+    rows: [...groups.values()].map(({ row }) => row),
+    notes: [],
+    within: {
+      heading: { text: header!.cells[side + 1]!, place: header!.place, isOverRanges: true },
+      rows: [...groups.values()].map(({ columns }) => columns),
+    },
+  };
+}
+
 /** Nothing unless there are ranges both along the top and down the side. */
 export function readTwoWay(lines: readonly CellLine[]): Reading | undefined {
   const at = lines.findIndex(({ cells }) => cells.length > 1 && cells.some(isKey));
@@ -66,9 +96,7 @@ export function readTwoWay(lines: readonly CellLine[]): Reading | undefined {
     notes: [],
     across: {
       spans: ranges,
-      labels: rest.map((line) =>
-        ranges.map((_, column) => joined([...namesIn(line), line.cells[from + column] ?? ""])),
-      ),
+      labels: rest.map((line) => ranges.map((_, column) => joined([...namesIn(line), textAt(line, from + column)]))),
       place: header.place,
     },
   };

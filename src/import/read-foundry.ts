@@ -3,7 +3,7 @@ import { MOST } from "../language/limits.js";
 import { linesOf } from "../language/outline.js";
 import { chanceOfRows, gapsOf, noteUnrolled, overlapsOf } from "./coverage.js";
 import { fromFoundryFormula } from "./foundry-formula.js";
-import { noteModifier, withDefault } from "./modifier.js";
+import { noteModifiers, withDefault } from "./modifier.js";
 import { withoutHtml } from "./plain.js";
 import { merged, showSpan } from "./ranges.js";
 import { rollOf } from "./roll.js";
@@ -165,7 +165,7 @@ function readTable(table: Fields, file: string, given: Roll | undefined): RollTa
   const shared = merged(overlapsOf(rows).map((overlap) => overlap.shared)).map(showSpan);
   if (gaps.length > 0) notes.push(`There is no row for ${listed(gaps)}. Foundry rolls again, and so do these rules.`);
   if (shared.length > 0) notes.push(`Several rows cover ${listed(shared)}. As in Foundry, they all apply.`);
-  notes.push(...noteModifier(roll), ...noteUnrolled(roll, rows), ...notesOnLinks(results));
+  notes.push(...noteModifiers(roll), ...noteUnrolled(roll, rows), ...notesOnLinks(results));
   if (table.replacement === false || results.some(({ drawn }) => drawn === true))
     notes.push("Foundry skips rows that were already drawn. These rules roll on the whole table every time.");
   return { title: textOf(table.name), roll, rows, notes, rollsAgain: gaps.length > 0, overlaps: shared.length > 0 };

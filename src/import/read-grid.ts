@@ -1,5 +1,7 @@
 import { refuse } from "../language/diagnostic.js";
 import { isKey, isNone, isRow, type Layout, layoutOf, partsOf } from "./columns.js";
+import { ROLL_WORD } from "./header.js";
+import { namesRoll } from "./roll-text.js";
 import type { CellLine } from "./page.js";
 import { isDate, RANGE_EXAMPLES, refuseDate, refuseRange, wholeRange } from "./ranges.js";
 import { asideNotes, type Heading, type Reading, type Row } from "./table.js";
@@ -35,6 +37,18 @@ function refuseBrokenLines(lines: readonly CellLine[]): void {
         place,
         "Put each row on its own line.",
       );
+  }
+}
+
+/** A first row whose range is in words, such as "Natural 1", must not pass for a second line of the header. */
+function refuseRowAsHeader(top: CellLine[], body: CellLine[], start: number): void {
+  const isRoll = (cell = "") => namesRoll(cell) || ROLL_WORD.test(cell);
+  const first = top.findIndex(({ cells }) => cells.filter(Boolean).length > 1 && isRoll(cells[start]));
+  const isFromOne = (wholeRange(body[0]!.cells[start] ?? "")?.[0]![0] ?? 1) <= 1;
+  for (const { cells, place } of first < 0 ? [] : top.slice(first + 1)) {
+    const cell = cells[start] ?? "";
+    if (cell && cells.filter(Boolean).length > 1 && !isRoll(cell) && (/\d/.test(cell) || !isFromOne))
+      refuseRange(cell, place);
   }
 }
 
@@ -74,6 +88,8 @@ export function readGrid(lines: readonly CellLine[]): Reading {
     if (cells.filter(Boolean).length > 1 && /^\d(?:\P{L}|â)*$|^#\S+!$/u.test(cell) && !cells.some(isKey))
       refuseRange(cell, place);
   }
+
+  refuseRowAsHeader(top, body, start);
 
   const entries: (Omit<Row, "spans"> & { text: string })[] = [];
   const [wrapped, skipped]: [number[], number[]] = [[], []];

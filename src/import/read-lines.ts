@@ -1,5 +1,5 @@
 import { refuse } from "../language/diagnostic.js";
-import { namesRoll } from "./header.js";
+import { namesRoll } from "./roll-text.js";
 import { isDate, refuseRange } from "./ranges.js";
 import { judgeStarts } from "./strays.js";
 import { asideNotes, type Reading, type Row } from "./table.js";
@@ -12,12 +12,16 @@ const PERCENT_LAST = /^(?<label>.{1,500}?)(?::| [–—-])? \(?(?<weight>\d{1,3}
 /** The start of a row that cannot be read, which must not pass for wrapped text. */
 const NEARLY_A_ROW = /^(?:\d+\/\d+ \p{Lu}|\d+\p{Lu}\p{Ll}|(?:[Ee]lse|[Oo]therwise):)/u;
 
+const NAMED_TOTAL = /^(?:nat(?:ural)?\.? \d+|snake eyes|doubles)\b(?=.* \p{L}+$)(?!.*\btable\b)/iu;
+
 /** Reads text pasted from a post or a PDF, where a row may run over several lines. */
 export function readLines(lines: readonly NumberedLine[]): Reading {
   const verdicts = judgeStarts(lines);
   const isRow = (line: NumberedLine) => verdicts.get(line) === "row" || verdicts.get(line) === "doubtful";
   const [first, last] = [lines.findIndex(isRow), lines.findLastIndex(isRow)];
   const headings = lines.slice(0, Math.max(0, first)).filter(({ text }) => text);
+  const unread = headings.at(-1);
+  if (unread && NAMED_TOTAL.test(unread.text)) refuseRange(NAMED_TOTAL.exec(unread.text)![0], unread.place);
   const repeated = new Set(headings.map(({ text }) => text));
   const rows: Row[] = [];
   const [wrapped, skipped]: [number[], number[]] = [[], []];
@@ -28,7 +32,7 @@ export function readLines(lines: readonly NumberedLine[]): Reading {
     const verdict = verdicts.get(line);
     const row = rows.at(-1);
     if (isRow(line)) rows.push({ spans: start!.spans, label: start!.label, place, isDoubtful: verdict === "doubtful" });
-    else if (verdict === "title") skipped.push(place.line);
+    else if (verdict === "aside") skipped.push(place.line);
     else if (!row || repeated.has(text)) return;
     else if (!text) isOver ||= index > last && row.label !== "";
     else if (isOver || line.level > 0) skipped.push(place.line);

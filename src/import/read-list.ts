@@ -2,7 +2,8 @@ import { refuse } from "../language/diagnostic.js";
 import { fittingRolls } from "./choose-roll.js";
 import { isProse, refuseRollInWords, rollsNamedIn } from "./header.js";
 import type { TextLine } from "./page.js";
-import { RANGE_EXAMPLES } from "./ranges.js";
+import { isTiled } from "./columns.js";
+import { byStart, leadingRange, RANGE_EXAMPLES } from "./ranges.js";
 import { rollOf } from "./roll.js";
 import {
   asideNotes,
@@ -43,6 +44,7 @@ function countHeadings(lines: readonly TextLine[], isFirstApart: boolean, given:
 function refuseDoubtfulTitle(items: readonly TextLine[]): void {
   const [first, ...rest] = items as [TextLine, ...TextLine[]];
   const formOf = ({ text }: TextLine) => [/^\p{Ll}/u, /^\P{Ll}{4,}$/u, /[.!?]$/].map((form) => form.test(text)).join();
+  const isPlural = ({ text }: TextLine) => /[^sui]s$|\btable$/i.test(text);
   const isUnlike =
     rest.length > 2 && rest.every((line) => formOf(line) === formOf(rest[0]!)) && formOf(first) !== formOf(rest[0]!);
   const isNamed =
@@ -51,7 +53,8 @@ function refuseDoubtfulTitle(items: readonly TextLine[]): void {
       .replace(/^.*[\\/]|\.\w+$/g, "")
       .replace(/[-_]/g, " ")
       .toLowerCase();
-  if (isUnlike || isNamed || USUAL_FACES.includes(rest.length))
+  const isSet = rest.length > 2 && isPlural(first) && !rest.some(isPlural);
+  if (isUnlike || isSet || isNamed || USUAL_FACES.includes(rest.length))
     refuse(
       `Is line ${first.place.line} a title? If so, the list is a ${dieOf(rest.length)}; if it is a result, a ${dieOf(items.length)}.`,
       first.place,
@@ -73,6 +76,20 @@ function refuseProse(items: readonly TextLine[], isSpaced: boolean, file: string
       long[0]!.place,
       `${RANGE_EXAMPLES} If each line is a result, name the die with \`--roll\`.`,
       "name-roll",
+    );
+}
+
+/** Ranges that follow on from one another are the rows' own, wherever in the line they stand. */
+function refuseHiddenRanges(items: readonly TextLine[]): void {
+  const found = items.map(
+    ({ text }) => leadingRange(text.slice(Math.max(0, text.search(/(?<![\p{L}\d])\d+(?!\d*d\d)/u))))?.spans,
+  );
+  const ranges = found.filter((spans) => spans !== undefined).toSorted((a, b) => byStart(a[0]!, b[0]!));
+  if (ranges.length > 1 && ranges.length >= items.length - 1 && isTiled({ ranges }))
+    refuse(
+      "These rows seem to have ranges, but not at their start.",
+      items[found.findIndex(Boolean)]!.place,
+      RANGE_EXAMPLES,
     );
 }
 
@@ -119,6 +136,7 @@ export function readList(
       "Start each row with its range or a percentage. If they are equally likely, name the die with `--roll`.",
       "name-roll",
     );
+  refuseHiddenRanges(items);
   if (!given) refuseRollInWords(headings);
   const rolls = rollsNamedIn(headings);
   const named =

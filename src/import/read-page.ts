@@ -7,6 +7,8 @@ import type { Page } from "./page.js";
 import { isRules } from "./recognise.js";
 import { IMPORT_LIMITS, lineAt } from "./table.js";
 
+const FORUM_CELLS = /\[\/t[dh]\] *\[t[dh]\]/gi;
+
 /** Markdown may open with a tag too, but then it has headings or tables of its own. */
 export const isHtml = (text: string): boolean =>
   /^\s*<(?:!doctype|\?xml|html|meta)\b/i.test(text) ||
@@ -26,7 +28,7 @@ export function readPage(text: string, file: string): Page {
   if (sources.length > IMPORT_LIMITS.lines) tooLong();
   if (isRules(sources))
     refuse(`${file} holds rules already, not a roll table.`, undefined, "Try `bardo odds` on it.", "open-as-rules");
-  const places = sources.map((source, index) => lineAt(file, index + 1, source));
+  const places = sources.map((source, index) => lineAt(file, index + 1, source.replace(FORUM_CELLS, " | ")));
   const long = places.find(({ source }) => source.length > IMPORT_LIMITS.lineCharacters);
   if (long) refuse(`This line is longer than the limit of ${grouped(IMPORT_LIMITS.lineCharacters)} characters.`, long);
   return markdownPage(places);

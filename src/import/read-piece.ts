@@ -38,7 +38,7 @@ function tableOf(reading: Reading, file: string, given: Given | undefined): Unti
       rows[0]?.place,
       RANGE_EXAMPLES,
     );
-  const stated = reading.dice || reading.across ? undefined : byStatedChances(reading, given);
+  const stated = reading.dice || reading.across || reading.within ? undefined : byStatedChances(reading, given);
   if (stated) return stated;
   checkRows(rows);
   const twoWay = twoWayTable(reading, given);

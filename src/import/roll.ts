@@ -31,7 +31,12 @@ function solvedRoll(text: string, place: Place | undefined): Roll {
     const { batch } = batchesFor(system, requests, { fractions: false })[0]!;
     if (batch.solve().needsDice) refuse("It has too many totals to check against the rows.");
     const outcomes = batch.answers(0)[0]!.distribution ?? refuse("It gives no total.");
-    return { dice, values: outcomes.map(({ value }) => Number(value)), chances: outcomes.map(({ chance }) => chance) };
+    return {
+      dice,
+      modifiers: [],
+      values: outcomes.map(({ value }) => Number(value)),
+      chances: outcomes.map(({ chance }) => chance),
+    };
   } catch (error) {
     if (!(error instanceof BardoError)) throw error;
     const { message, hint } = error.diagnostics[0]!;

@@ -1,5 +1,6 @@
 import { type Column, extent, isNone, isRising, isRow, numberColumns, partsOf } from "./columns.js";
-import { MEASURE_WORD, namesRoll } from "./header.js";
+import { MEASURE_WORD } from "./header.js";
+import { namesRoll } from "./roll-text.js";
 import type { CellLine } from "./page.js";
 import { isSingle, wholeRange } from "./ranges.js";
 import { splitAtRestarts } from "./runs.js";
@@ -22,6 +23,9 @@ function rangeColumns(columns: Column[]): Column[] {
     rising[0];
   if (!first || (!hasSpans(first) && extent(first)[0] === extent(first)[1])) return [];
   const isOwn = (column: Column) => {
+    // A second die that starts again within the first is the other side of one table.
+    if (column.index === first.index + 1 && column.ranges.filter((spans) => spans[0]![0] === 1).length > 1)
+      return false;
     const isAfresh = extent(column)[0] === extent(first)[0];
     if (namesRoll(first.header)) return namesRoll(column.header) && (column.header !== first.header || isAfresh);
     const isAlike = hasSpans(column) && hasSpans(first) && extent(column).join() === extent(first).join();

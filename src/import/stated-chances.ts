@@ -47,7 +47,7 @@ export function byStatedChances(
   const rolls = given
     ? [given]
     : (new Problems().attempt(() =>
-        rollsNamedIn(headings).map(({ dice, modifier }) => ({ ...rollOf(dice), modifier })),
+        rollsNamedIn(headings).map(({ dice, modifiers }) => ({ ...rollOf(dice), modifiers })),
       ) ?? []);
   const table = rolls.map((roll) => readAs(withDefault(roll, rows), stated)).find(Boolean);
   return (

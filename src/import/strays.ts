@@ -2,7 +2,7 @@ import { extentOf, isSingle } from "./ranges.js";
 import type { NumberedLine, Start } from "./text-lines.js";
 
 /** A "doubtful" line is kept as a row, but is no ground for working out the die. */
-export type Verdict = "row" | "doubtful" | "title" | "wrapped";
+export type Verdict = "row" | "doubtful" | "aside" | "wrapped";
 
 const isLoose = ({ isBare, label }: Start) => isBare && /^\p{Ll}/u.test(label);
 
@@ -24,10 +24,10 @@ export function judgeStarts(lines: readonly NumberedLine[]): Map<NumberedLine, V
   function judgeFirst(start: Start, index: number): Verdict {
     if (!isSingle(start.spans) || starts.length < 3) return "row";
     const [count, [low, high]] = [start.spans[0]![0], extentWithout(start)];
-    if (lines[index]!.level > 0 && !areHeadings) return "title";
+    if (lines[index]!.level > 0 && !areHeadings) return "aside";
     const isApart = areMarked || !lines[index + 1]?.start;
     if (!isApart || count < high || starts[1]!.spans[0]![0] !== low) return "row";
-    return count === high + 1 ? "doubtful" : "title";
+    return count === high + 1 ? "doubtful" : "aside";
   }
 
   function judgeLater(start: Start, index: number): Verdict {
@@ -39,6 +39,7 @@ export function judgeStarts(lines: readonly NumberedLine[]): Map<NumberedLine, V
     if (index !== indexes.at(-1) || from !== to) return "row";
     if (mayWrap) return from > extentWithout(start)[1] + 1 ? "wrapped" : "doubtful";
     const isAlone = !start.label && !lines.slice(index + 1).some(({ text }) => text);
+    if (isAlone && from > extentWithout(start)[1] + 1) return "aside";
     return isAlone || (!above && !areSpaced && (isOdd || areMarked)) ? "doubtful" : "row";
   }
 

@@ -50,6 +50,8 @@ export interface Reading {
   dice?: string | undefined;
   /** Those shares are percentages. */
   isPercent?: boolean;
+  /** If a second die has a column of its own: the cell over it, and its rows within each row. */
+  within?: { heading: Heading; rows: Row[][] };
   /** The ranges along the top, if it may be a two-way table, and each row's label in each column. */
   across?: { spans: Span[][]; labels: string[][]; place: Place };
 }
@@ -60,13 +62,16 @@ export interface Roll {
   /** The totals that it can give, rising. */
   values: number[];
   chances: number[];
-  /** What is added or taken away by name, as in `2d6 + CON`. `values` include it. */
-  modifier?: Modifier | undefined;
+  /** What is added or taken away by name, as in `2d6 + CON`. `values` include them. */
+  modifiers: Modifier[];
 }
 
 export interface Modifier {
   sign: "+" | "-";
   label: string;
+  /** It is multiplied by the one, and divided by the other. */
+  times: number;
+  over: number;
   value: number;
 }
 

@@ -30,11 +30,16 @@ function startOf(text: string): Start | undefined {
   return { spans: range.spans, label: range.rest.slice(marker[0].length), isBare: marker.groups!.bare !== undefined };
 }
 
+/** "On a 2-5, you are maimed". */
+const LEAD_IN =
+  /^(?:on|if you roll|rolling|(?:on )?(?:an? )?(?:roll|result|total) of|roll) (?:an? )?(?=[\d<>≤≥])(?!\d*d\d)/i;
+
 /** Finds the range that starts each line, by what the other lines do. With `dashIsMarker`, `1 - 3 rats` is row 1. */
 export function numbered(lines: readonly TextLine[], dashIsMarker = false): NumberedLine[] {
   // Only one row can be `3-`, for "or less".
   const isDashed = lines.filter(({ text }) => DASHED.test(text)).length > 1;
   const isSigned = lines.some(({ text }) => /^\+?0\b/.test(text));
+  const haveLeadIns = lines.filter(({ text }) => LEAD_IN.test(text)).length > 1;
   // A list within a row is part of that row.
   const first = lines.find(({ text }) => startOf(text));
   const isInner = ({ isBullet, list, place }: TextLine) =>
@@ -45,6 +50,8 @@ export function numbered(lines: readonly TextLine[], dashIsMarker = false): Numb
   return lines.map((line) => {
     if (isInner(line)) return line;
     let { text } = line;
+    if (haveLeadIns && LEAD_IN.test(text))
+      text = text.replace(LEAD_IN, "").replace(/^([^,:]+?), (?!\d|or |and )/, "$1: ");
     if (isDashed) text = text.replace(new RegExp(String.raw`^(\d+)${DASH}(?= |$)`), "$1.");
     if (dashIsMarker) text = text.replace(SPACED_DASH, "$1: ");
     return { ...line, start: text.startsWith("+") && !isSigned ? undefined : startOf(text) };

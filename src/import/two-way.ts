@@ -2,8 +2,9 @@ import { refuse } from "../language/diagnostic.js";
 import { LIMITS } from "../language/limits.js";
 import { grouped } from "../text/numbers.js";
 import { chooseRoll, fittingRolls, isUsualRoll, usualDice } from "./choose-roll.js";
-import { checkGaps } from "./coverage.js";
-import { MEASURE_WORD, namesRoll, rollsNamedIn } from "./header.js";
+import { checkGaps, checkRows } from "./coverage.js";
+import { MEASURE_WORD, rollsNamedIn } from "./header.js";
+import { namesRoll } from "./roll-text.js";
 import { extentOf, isSingle, showSpan } from "./ranges.js";
 import { rollOf } from "./roll.js";
 import type { Given, Heading, Reading, Roll, RollTable, Row } from "./table.js";
@@ -12,6 +13,7 @@ import type { Given, Heading, Reading, Roll, RollTable, Row } from "./table.js";
 
 type Rolled = Omit<RollTable, "title">;
 
+const TOO_MANY_CELLS = `This table has more than the limit of ${grouped(LIMITS.twoWayRows)} cells.`;
 const BETWEEN = / by |[/\\×]| x |, /i;
 
 /** One die for each digit: `d66`, or `2d6` with a die for each side. */
@@ -44,15 +46,34 @@ function secondRoll(headings: readonly Heading[], columns: Row[]): Roll {
 }
 
 const isSixes = (roll: Roll, lines: readonly Row[]) =>
-  roll.dice === "d6" && !roll.modifier && lines.length === 6 && lines.every(({ spans }) => isSingle(spans));
+  roll.dice === "d6" &&
+  roll.modifiers.length === 0 &&
+  lines.length === 6 &&
+  lines.every(({ spans }) => isSingle(spans));
+
+function nestedTable(
+  reading: Reading,
+  { heading, rows: all }: NonNullable<Reading["within"]>,
+  given: Given | undefined,
+): Rolled {
+  const headings = reading.headings.filter(({ isOverRanges }) => isOverRanges);
+  const { roll, notes } = chooseRoll({ ...reading, headings }, given?.by && given);
+  const [by] = all.map((rows) => {
+    checkRows(rows);
+    return chooseRoll({ headings: [heading], rows, notes: [] }, given?.by).roll;
+  });
+  const rows = reading.rows.flatMap(({ spans }, at) => all[at]!.map((row): Row => ({ ...row, spans, by: row.spans })));
+  if (rows.length > LIMITS.twoWayRows) refuse(TOO_MANY_CELLS, heading.place);
+  return { roll, by: by!, rows, notes: [...notes, `The next column is a second roll, of ${by!.dice}.`] };
+}
 
 /** Nothing if the user names one roll alone, for the rows. */
 export function twoWayTable(reading: Reading, given: Given | undefined): Rolled | undefined {
-  const { rows, across, headings } = reading;
+  const { rows, across, within, headings } = reading;
+  if (within) return nestedTable(reading, within, given);
   if (!across || (given && !given.by && given.dice !== "d66")) return undefined;
   const columns = across.spans.map((spans): Row => ({ spans, label: "", place: across.place }));
-  if (rows.length * columns.length > LIMITS.twoWayRows)
-    refuse(`This table has more than the limit of ${grouped(LIMITS.twoWayRows)} cells.`, across.place);
+  if (rows.length * columns.length > LIMITS.twoWayRows) refuse(TOO_MANY_CELLS, across.place);
   const cellsAs = (rangeOf: (row: Row, column: Row) => Pick<Row, "spans" | "by">) =>
     rows.flatMap((row, down) =>
       columns.map((column, at): Row => ({

@@ -1,9 +1,9 @@
 import { cellLines, SEPARATORS } from "./cells.js";
 import { isRow } from "./columns.js";
-import { namesRoll } from "./header.js";
+import { namesRoll } from "./roll-text.js";
 import type { CellLine, TextLine } from "./page.js";
 import { isSingle } from "./ranges.js";
-import { readTwoWay, upright } from "./read-across.js";
+import { readNested, readTwoWay, upright } from "./read-across.js";
 import { readGrid } from "./read-grid.js";
 import { isPercentLine, readLines, readPercents } from "./read-lines.js";
 import type { Reading } from "./table.js";
@@ -23,7 +23,7 @@ export function wayOfGrid(typed: CellLine[], isSure = true): Way {
   const grid = upright(typed);
   // A stray quote swallows the lines under it, and must still be reported.
   const rows = grid.some((line) => line.hasBadQuote && isRow(line)) ? Infinity : grid.filter(isRow).length;
-  return { rows, read: () => readTwoWay(grid) ?? readGrid(grid), isSure, grid };
+  return { rows, read: () => readNested(grid) ?? readTwoWay(grid) ?? readGrid(grid), isSure, grid };
 }
 
 /** Gaps make columns only under a header with a die, and if every row has as many. */

@@ -5,6 +5,7 @@ import { gapsOf } from "./coverage.js";
 import { labelsFor } from "./labels.js";
 import { Names } from "./names.js";
 import { extentOf, merged, showSpans } from "./ranges.js";
+import { sayModifiers } from "./roll-text.js";
 import type { Modifier, Roll, RollTable, Row } from "./table.js";
 
 type Titled = RollTable & { title: string };
@@ -49,8 +50,8 @@ class Writer {
   /** Tables that add the same thing share its setting. */
   private readonly modifiers = new Map<string, string>();
 
-  private rollOf({ dice, modifier }: Roll, declarations: string[]): string {
-    return modifier ? `${dice} ${modifier.sign} ${this.settingFor(modifier, declarations)}` : dice;
+  private rollOf({ dice, modifiers }: Roll, declarations: string[]): string {
+    return dice + sayModifiers(modifiers, (one) => this.settingFor(one, declarations));
   }
 
   private settingFor({ label, value }: Modifier, declarations: string[]): string {

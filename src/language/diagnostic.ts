@@ -29,6 +29,7 @@ export type Remedy =
   | "name-setting"
   | "name-roll"
   | "pick-table"
+  | "not-cumulative"
   | "not-tunable"
   | "open-as-rules";
 

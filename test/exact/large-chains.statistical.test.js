@@ -18,6 +18,9 @@ test.each([
   const [answer] = await ask("bench/drift.rules", "chance(dead) ever", { set: { top } });
   expect(answer.method).toBe("exact");
   expect(Math.abs(answer.value - truth)).toBeLessThan(1e-11);
+  // Iteration's proved error is in the bounds.
+  for (const reach of [answer.value - answer.low, answer.high - answer.value])
+    expect(reach).toSatisfy((one) => one > 0 && one < 1e-13);
 });
 
 test("where dice would give only bounds, more is spent on solving", async () => {

@@ -164,3 +164,8 @@ describe("a figure", () => {
     expect([bounded(0, 1), bounded(0.4, 0.45)].map(saysSomething)).toEqual([false, true]);
   });
 });
+
+test("yes or no is not drawn along an axis of numbers", async () => {
+  const rolls = await dice(["d20 >= 11", "d6"]);
+  expect(() => diceFigure(rolls)).toThrow(/cannot share one axis/);
+});

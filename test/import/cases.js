@@ -19,6 +19,26 @@ export const SAMPLES = [
 ];
 
 export const TYPED = [
+  ["Roll 1-2: A\nRoll 3-5: B\nRoll 6: C", outOf(6, 2, 3, 1)],
+  ["Roll 2d6.\n- On a 10+, you wake\n- On a 7-9, you limp\n- On a 6-, you die", outOf(36, 6, 15, 15)],
+  ["[b]Roll 2d6[/b]\n[b]2-5[/b] A\n[b]6-12[/b] B", outOf(36, 10, 26)],
+  [
+    "[table]\n[tr][th]d4[/th][th]R[/th][/tr]\n[tr][td]1[/td][td]A[/td][/tr]\n[tr][td]2-4[/td][td]B[/td][/tr]\n[/table]",
+    outOf(4, 1, 3),
+  ],
+  ...[
+    ["d20 (+2)", 7],
+    ["2 + d20", 7],
+    ["d20 + CON - 2", 11],
+    ["d20 + 2 × wounds", 9],
+    ["Level + d20", 9],
+    ["d20 + CON + d2 - 1", 8.5],
+  ].map(([roll, low]) => [`${roll},R\n9 or less,A\n10+,B`, outOf(20, low, 20 - low)]),
+  ["Roll 2d10 and add them up.\n2-5 A\n6-20 B", outOf(100, 10, 90)],
+  ["d6,d6,R\n1-3,1-2,A\n,3-6,B\n4-6,1-5,C\n,6,D", outOf(12, 2, 4, 5, 1)],
+  ["d6 Injury\n1 A\n2 B\n3-6 C\n47", outOf(6, 1, 1, 4)],
+  ["d6\n1-3 A\n4/5 B\n6 C", outOf(6, 3, 2, 1)],
+  ["d44\n11-14 A\n21-44 B", outOf(4, 1, 3)],
   ["2d6\n3- A\n4-10 B\n11+ C", outOf(36, 3, 30, 3)],
   ["1- A\n2- B\n3- C", outOf(3, 1, 1, 1)],
   ["d6\n<3 A\n3 or 4 B\n≥5 C", outOf(6, 2, 2, 2)],

@@ -109,6 +109,7 @@ describe("Foundry VTT", () => {
     [foundry("1d6", [[7, 8]]), /never or hardly ever/],
     [foundry("1d6", [[1, 2], [3]]), /Result 2 .*needs a `range`/],
     ['{\n"results": [],\n}', /:3:1: .*not valid JSON/],
+    [`// exported\n${foundry("1d6", [[1, 6]])}`, /not valid JSON/],
     ['{"name": "Ghoul"}', /not a Foundry VTT roll table/],
   ])("refuses %s", (text, message) => expect(() => importTable(text)).toThrow(message));
 

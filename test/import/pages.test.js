@@ -127,6 +127,7 @@ describe("what is not a roll table", () => {
     "## Resting\n\nTo rest, do this.\n\n1. Camp.\n2. Eat.\n3. Sleep.\n4. Wake.\n\n## Travel\n\nWalk all day long.\n";
   const OTHERS = [
     STEPS,
+    "# Dying\n\nWhen you drop, you bleed for 1d4 rounds. Do this:\n\n1. Fall.\n2. Drop it.\n3. Mark it.\n4. Say so.",
     "How to play\n1. Sit.\n2. Talk.\n3. Roll.\n4. Laugh.",
     `Tiredness comes in levels.\n\n${pipes("Level|Effect", "1|A", "2|B", "3|C", "4|D")}`,
     pipes("Levels|Tier", "1-4|A", "5-10|B", "11-20|C"),
@@ -154,6 +155,22 @@ describe("two readings with different odds are refused", () => {
     ],
     [`Roll 2d4 and keep the lowest.\n\n${WOUNDS}`, /keep the lowest/],
     [pipes("d6|R", "1-6|A", "7-8|B"), /beyond what the d6/],
+    ["The die shows 1-2, so A\nThe die shows 3-5, so B\nThe die shows 6, so C", /ranges, but not at their start/],
+    ["d20+CON,R\nNatural 1,A\n2-10,B\n11+,C", /:2:1: .*Cannot read `Natural 1`/],
+    ["Roll,R\nSnake eyes,A\n3-7,B\n8-12,C", /Cannot read `Snake eyes`/],
+    ["d20 + CON\nNat 1 Dead\n2-10 B\n11+ C", /Cannot read `Nat 1`/],
+    ...["d20 (advantage)", "2d6 (lowest)", "Best of 2d20", "d20 (+2 if hurt)", "d6 × Level"].map((roll) => [
+      `${roll},R\n5 or less,A\n6+,B`,
+      /may change the roll/,
+    ]),
+    ...["with a -2 penalty", "twice and use the worse result", "and halve it"].map((words) => [
+      `Roll a d20 ${words}.\n9 or less A\n10+ B`,
+      /may change the roll/,
+    ]),
+    ["Roll a d8 and a d12 and add them together.\n2-5 A\n6-20 B", /names d8, d12/],
+    ["1 Dead\n2 Maimed\n3 Scar\n4 Limp 5-20 Fine", /a row for 5 as well/],
+    ["d6 R\n1 Dead 4 Limp\n2 Maimed 5 Cut\n3 Scar 6 Fine", /a row for 4 as well/],
+    ["Lingering injuries\nDead\nMaimed\nScarred\nLimp\nFine", /Is line 1 a title/],
   ])("%j", (text, message) => expect(() => importTable(text)).toThrow(message));
 
   test("until the user names the roll", async () => {
@@ -192,4 +209,18 @@ test("Foundry's links are cleaned, and one to a compendium is noted", () => {
   const { rows, notes } = importTable(JSON.stringify({ formula: "1d2", results }));
   expect(rows[0].label).toBe("Meet a linked actor or Torch");
   expect(notes.at(-1)).toMatch(/leads to a compendium/);
+});
+
+test("each name in a roll is a setting, with its own factor", async () => {
+  const text = "d20 + 2*wounds - Level/2 + 1,R\n9 or less,A\n10+,B";
+  expect(await imported(text, {}, { wounds: 3, level: 5 })).toMatchObject({
+    roll: "d20 + 1 + 2 * wounds - level / 2",
+    chances: outOf(20, 4, 16),
+  });
+  expect(importTable("6- A\n7+ B", { roll: "2d6+CON-wounds+1" }).roll).toBe("2d6 + 1 + con - wounds");
+});
+
+test("a cell that spans columns is in each of them", () => {
+  const html = "<table><tr><th>d4\\d6<th>1-2<th>3-6<tr><td>1<td colspan=2>Dead<tr><td>2-4<td>Maimed<td>Fine</table>";
+  expect(importTable(html).rows.map(({ label }) => label)).toEqual(["Dead", "Dead", "Maimed", "Fine"]);
 });

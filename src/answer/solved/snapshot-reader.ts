@@ -160,7 +160,13 @@ export class SnapshotReader<W> {
     if (trends.has("wanders") || (trends.has("rises") && trends.has("falls"))) return without({ code: "wanders" });
     if (trends.has("rises") || trends.has("falls"))
       return { ...without({ code: "infinite" }), infinite: trends.has("rises") ? "above" : "below" };
-    const solved = { rows, total, summed: this.summedPart(groups), doubt: cut / (mass + cut) };
+    const solved = {
+      rows,
+      total,
+      summed: this.summedPart(groups),
+      doubt: cut / (mass + cut),
+      error: snapshot.error ?? 0,
+    };
     return { ...exactStatistic(query, solved, { weights, range, show }), share };
   }
 }

@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import { MOST_CUT } from "../../exact/ever.js";
 import type { Weights } from "../../exact/weights.js";
 import { formulaRange, type Observed } from "../../program/formula.js";
@@ -22,6 +23,8 @@ export interface Solved<W> {
   summed: W;
   /** The most that the cut souls can be of those counted. */
   doubt: number;
+  /** The share of itself by which each weight may be off. */
+  error: number;
 }
 
 interface Context<W> {
@@ -74,16 +77,18 @@ function statisticOf<W>(query: LoweredQuestion, solved: Solved<W>, context: Cont
 }
 
 /** A chance can round to 0 or 1 without being so, but its bounds never do. */
-function chanceOf<W>(weight: W, { rows, total, doubt }: Solved<W>, context: Context<W>) {
+function chanceOf<W>(weight: W, { rows, total, doubt, error }: Solved<W>, context: Context<W>) {
   const result = exactly(context.weights.over(weight, total), context);
   const isMixed = rows.length > 1;
-  const low = Math.min(result.value * (1 - doubt), isMixed || doubt > 0 ? 1 - Number.EPSILON / 2 : 1);
-  return { ...result, low, high: Math.min(1, Math.max(result.value + doubt, isMixed ? Number.MIN_VALUE : 0)) };
+  // Both the weight and the total may be off.
+  const slack = isMixed ? 2 * error * result.value : 0;
+  const low = Math.min(result.value * (1 - doubt) - slack, isMixed || doubt > 0 ? 1 - Number.EPSILON / 2 : 1);
+  return { ...result, low, high: Math.min(1, Math.max(result.value + doubt + slack, isMixed ? Number.MIN_VALUE : 0)) };
 }
 
 function weightedMean<W>({ rows, total, summed }: Solved<W>, weights: Weights<W>): W {
-  const sum = rows.reduce((all, row) => weights.add(all, weights.times(row.weight, weights.of(row.exactly))), summed);
-  return weights.over(sum, total);
+  const whole = rows.reduce((all, row) => weights.add(all, weights.times(row.weight, weights.of(row.exactly))), summed);
+  return weights.over(whole, total);
 }
 
 const chancesOf = <W>({ rows, total }: Solved<W>, weights: Weights<W>) =>
@@ -117,13 +122,22 @@ function reachOfCut<W>(
   return { reach: reach.map((distance) => (distance < Infinity ? distance : 2 ** 32)), doubts };
 }
 
+/** A weight that is off moves the mean by its row's distance from it. */
+function slackOfMean<W>(solved: Solved<W>, mean: number, weights: Weights<W>): number {
+  const { rows, total, summed, error } = solved;
+  if (error === 0) return 0;
+  const distances = chancesOf(solved, weights).map((chance, at) => chance * Math.abs(rows[at]!.value - mean));
+  return 2 * error * (sum(distances) + Math.abs(weights.toNumber(summed) / weights.toNumber(total)));
+}
+
 function meanOf<W>(query: LoweredQuestion, solved: Solved<W>, context: Context<W>): Statistic {
   const { doubt } = solved;
   const result = exactly(weightedMean(solved, context.weights), context);
   const { value } = result;
-  if (doubt === 0) return { ...result, low: value, high: value };
+  const slack = slackOfMean(solved, value, context.weights);
+  if (doubt === 0) return { ...result, low: value - slack, high: value + slack };
   const { reach, doubts } = reachOfCut(query, value, (distance) => doubt * distance < TIE, context);
-  return { ...result, low: value - doubt * reach[0]!, high: value + doubt * reach[1]!, ...doubts };
+  return { ...result, low: value - doubt * reach[0]! - slack, high: value + doubt * reach[1]! + slack, ...doubts };
 }
 
 function sdOf<W>(query: LoweredQuestion, solved: Solved<W>, context: Context<W>): Statistic {
@@ -131,14 +145,15 @@ function sdOf<W>(query: LoweredQuestion, solved: Solved<W>, context: Context<W>)
   const { weights } = context;
   const chances = chancesOf(solved, weights);
   const centre = rows.length > 1 ? weights.toNumber(weightedMean(solved, weights)) : rows[0]!.value;
-  const variance = rows.reduce((sum, { value }, index) => sum + chances[index]! * (value - centre) ** 2, 0);
+  const variance = rows.reduce((all, { value }, index) => all + chances[index]! * (value - centre) ** 2, 0);
   const value = Math.sqrt(variance);
-  if (doubt === 0) return { value, low: value, high: value };
+  const slack = 2 * solved.error * value;
+  if (doubt === 0) return { value, low: value - slack, high: value + slack };
   const { reach, doubts } = reachOfCut(query, centre, (distance) => doubt * distance ** 2 < TIE * value, context);
-  const high = Math.sqrt(variance + doubt * Math.max(...reach) ** 2);
+  const high = Math.sqrt(variance + doubt * Math.max(...reach) ** 2) + slack;
   return {
     value,
-    low: Math.sqrt(variance * (1 - doubt)),
+    low: Math.sqrt(variance * (1 - doubt)) - slack,
     high,
     ...doubts,
     ...(doubts.assumed && { assumed: ["high"] }),

@@ -49,6 +49,9 @@ function sayDrift(label: string, medians: Point[], terms: Terms): string | undef
   const [first, last] = [medians[0], medians.at(-1)];
   if (typeof first?.value !== "number" || typeof last?.value !== "number" || first.value === last.value)
     return undefined;
+  const [low, high] = [Math.min(first.value, last.value), Math.max(first.value, last.value)];
+  // Its two ends would hide a peak or a dip between them.
+  if (medians.some(({ value }) => value !== null && (value < low || value > high))) return undefined;
   return `“${label}” typically ${last.value > first.value ? "rises" : "falls"} from ${sayX(first.value)} to ${sayX(last.value)} in ${sayLives(Number(last.x), terms)}`;
 }
 

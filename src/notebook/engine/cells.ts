@@ -11,7 +11,7 @@ import type { Question } from "../../language/syntax.js";
 import { subtitleOf, titleWith, voiceOfRules } from "../../output/in-force.js";
 import { wordSweep } from "../../output/tuning.js";
 import { keyOf } from "../../language/words.js";
-import { type System, vary } from "../../system/system.js";
+import type { System } from "../../system/system.js";
 import { grouped } from "../../text/numbers.js";
 import { termsOf } from "../../text/words.js";
 import { sweep } from "../../tune/sweep.js";
@@ -42,35 +42,46 @@ function questionOf(cell: CellOf<"question">, dice: Dice): Question {
   return question;
 }
 
-/** The rules with none of these variants, and then with each by itself. A variant overrides the sliders that it sets. */
-function systemsAcross(reader: Reader, scenario: Scenario, names: string[]): System[] {
-  const isNamed = (name: string, some: string[]) => some.some((one) => keyOf(one) === keyOf(name));
-  const others = scenario.variants.filter((name) => !isNamed(name, names));
-  const plain = reader.systemOf({ ...scenario, variants: others });
-  const variants = names.filter((name) => plain.rules.variants.has(keyOf(name)));
-  return [plain, ...variants.map((name) => vary(plain, { variants: [name] }))];
+/** Works it out afresh with more and more souls, until a draft rolls none. */
+async function inDrafts(
+  { souls: most }: Dice,
+  context: JobContext<Shown>,
+  draw: (souls: number, onCells: (done: number, of: number) => void) => Promise<Shown & { isRolled: boolean }>,
+): Promise<Shown> {
+  const drafts = draftsUpTo(most);
+  for (let draft = 0; ; draft++) {
+    const onCells = (done: number, of: number) => context.tell({ progress: (draft + done / of) / drafts.length });
+    const { isRolled, ...value } = await draw(drafts[draft]!, onCells);
+    if (!isRolled || draft === drafts.length - 1) return value;
+    context.tell({ value });
+    await yieldToEvents(context.options.signal);
+  }
 }
 
-async function showAcross(
-  systems: System[],
-  question: Question,
+/** The rules with none of these variants, and then with each by itself. As everywhere, settings come after variants. */
+function showAcross(
+  reader: Reader,
+  scenario: Scenario,
+  cell: CellOf<"question">,
   dice: Dice,
   context: JobContext<Shown>,
 ): Promise<Shown> {
-  let value: Shown = { figures: [] };
-  const drafts = draftsUpTo(dice.souls);
-  for (const [draft, souls] of drafts.entries()) {
-    const figure = await questionFigure(systems, [{ ...question, isBare: false }], {
-      ...dice,
-      ...context.options,
-      souls,
-    });
-    value = { figures: [figure] };
-    if (!figure.series.some(({ points }) => points.some(({ low, high }) => low !== high))) break;
-    context.tell({ value, progress: (draft + 1) / drafts.length });
-    await yieldToEvents(context.options.signal);
-  }
-  return value;
+  const compared = new Set(cell.variants!.map(keyOf));
+  const others = scenario.variants.filter((name) => !compared.has(keyOf(name)));
+  const systemWith = (...more: string[]) => reader.systemOf({ ...scenario, variants: [...others, ...more] });
+  const variants = [...compared].flatMap((key) => systemWith().rules.variants.get(key) ?? []);
+  const systems = [systemWith(), ...variants.map(({ name }) => systemWith(name.text))];
+  const remarks = variants.flatMap(({ name, title = name.text, settings }) =>
+    settings
+      .filter((one) => scenario.settings.some(([moved]) => keyOf(moved) === one.name.key))
+      .map((one) => `The control for \`${one.name.text}\` overrides what “${title}” sets.`),
+  );
+  const question = { ...questionOf(cell, dice), isBare: false };
+  return inDrafts(dice, context, async (souls) => {
+    const figure = await questionFigure(systems, [question], { ...dice, ...context.options, souls });
+    const isRolled = figure.series.some(({ points }) => points.some(({ low }) => low !== undefined));
+    return { figures: [figure], remarks, isRolled };
+  });
 }
 
 async function showQuestion(
@@ -93,16 +104,8 @@ async function showQuestion(
 const axesOf = ({ over }: CellOf<"sweep" | "tune">) =>
   over.map(({ name, values }) => (values.trim() ? `${name}=${values}` : name));
 
-async function showSweep(
-  system: System,
-  cell: CellOf<"sweep">,
-  dice: Dice,
-  context: JobContext<Shown>,
-): Promise<Shown> {
-  let value: Shown = { figures: [] };
-  const drafts = draftsUpTo(dice.souls);
-  for (const [draft, souls] of drafts.entries()) {
-    const onCells = (done: number, of: number) => context.tell({ progress: (draft + done / of) / drafts.length });
+const showSweep = (system: System, cell: CellOf<"sweep">, dice: Dice, context: JobContext<Shown>): Promise<Shown> =>
+  inDrafts(dice, context, async (souls, onCells) => {
     const found = await sweep(system, cell.question, {
       ...dice,
       ...context.options,
@@ -110,12 +113,9 @@ async function showSweep(
       onCells,
       over: axesOf(cell),
     });
-    value = { figures: [sweepFigure(wordSweep(found, subtitleOf(system)))] };
-    if (found.answers.every(({ method }) => method === "exact")) break;
-    context.tell({ value });
-  }
-  return value;
-}
+    const isRolled = found.answers.some(({ method }) => method !== "exact");
+    return { figures: [sweepFigure(wordSweep(found, subtitleOf(system)))], isRolled };
+  });
 
 function showStory(system: System, { until, seed }: CellOf<"story">, { lives, souls }: Dice): Shown {
   const story = trace(system, until.trim() ? { until, seed, souls } : { seed, lives });
@@ -142,7 +142,7 @@ export async function showCell(
       return showPart(system, cell.part, dice, context);
     case "question":
       return cell.variants?.length
-        ? showAcross(systemsAcross(reader, scenario, cell.variants), questionOf(cell, dice), dice, context)
+        ? showAcross(reader, scenario, cell, dice, context)
         : showQuestion(system, questionOf(cell, dice), dice, context);
     case "play":
       return (await tools()).showPlay(system, cell);

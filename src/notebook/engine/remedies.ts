@@ -7,6 +7,7 @@ const HINTS: Record<Exclude<Remedy, "name-roll">, string> = {
   "no-fractions": "Ask about fewer lives.",
   "name-setting": "Choose a setting to move. Each `param` in the rules is one.",
   "pick-table": "Pick one from the list.",
+  "not-cumulative": "Choose “each result”.",
   "not-tunable": "Use the table as it is.",
   "open-as-rules": "Paste it into the editor.",
 };

@@ -13,8 +13,12 @@ import { start } from "./workers.js";
 
 const MOST_NOTES = 6;
 
+/** What was typed into the dialog, which closing it must not lose. */
+let typed = "";
+
 function open(session: Session, source: TableSource, options: ImportOptions, imported: Imported): void {
   source.onImport?.();
+  if (source.text === typed) typed = "";
   const { notebook: before, id } = session;
   const { title, rules, rows, roll, notes, defs } = imported;
   const again = () =>
@@ -61,7 +65,8 @@ function importInto(
 /** Lists the tables in a text. One that was handed over whole, with nothing to choose or mend, opens at once. */
 export function ImportDialog({ source, onClose }: Closing & { source: TableSource }) {
   const { session } = useShared();
-  const [text, setText] = useState(source.text);
+  const [text, setText] = useState(source.text || typed);
+  if (!source.text) typed = text;
   const [roll, setRoll] = useState("");
   const [refusal, setRefusal] = useState<Failure>();
   const options = { file: source.file, roll: roll || undefined };
