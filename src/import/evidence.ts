@@ -57,23 +57,28 @@ export function isRollTable(piece: Piece, { reading, table, isList }: Attempt): 
   const near = named.filter(({ isAside }) => !isAside);
   if (isList) return near.length > 0;
   const ranges = rows.map(({ spans }) => spans).toSorted((a, b) => a[0]![0] - b[0]![0]);
+  const [low, high] = extentOf(ranges.flat());
   const isCounted = isUnderCounter(reading);
   const isTitled = ({ heading }: { heading: Heading }) => heading.level || !isProse(heading);
   if (fittingRolls(near, rows).length > 0) return true;
   if (fittingRolls(named.filter(isTitled), rows).length > 0 && isCounted) return true;
+  // Under some other word, ranges may be looked up and not rolled for, unless they are percentages.
   const isFilledIn = isInCells(piece, reading) || rows.every(({ label }) => label);
   if (!ranges.every(isSingle) && isFilledIn && (isTiled({ ranges }) || table))
-    return isUsualRoll(rows) || (isCounted && (near.length > 0 || (!!table && isInCells(piece, reading))));
+    return (
+      (isUsualRoll(rows) && (isCounted || high === 100)) ||
+      (isCounted && (near.length > 0 || (!!table && isInCells(piece, reading))))
+    );
   if (isInCells(piece, reading) && isCounted) return (isUsualRoll(rows) && rows.length > 3) || near.length > 0;
   // Rows with a fault, right under a die.
-  const [low] = extentOf(ranges.flat());
   return rows.length > 2 && low <= 2 && near.some((one) => isTitled(one) && one.heading === headings.at(-1));
 }
 
-const STEPS = /\b(?:steps?|order of|procedures?|how to|do this|do the following|instructions|sequence|contents|checklist)\b/i;
+const STEPS =
+  /\b(?:steps?|order of|procedures?|how to|do this|do the following|instructions|sequence|contents|checklist)\b/i;
 const MOST_STEPS = 8;
 const MOST_TITLES = 3;
-const LINK = /\]\(|^\W*\[\[|https?:|^\s*<[a-z]/;
+const LINK = /\]\(|^\W*\[\[|^\W*\[[ x]\]|https?:|^\s*<[a-z]/;
 
 /** With no die and no ranges, numbers or a list make a table only if the file holds little else. */
 export function isAllThereIs(piece: Piece, { reading, table, isList }: Attempt, page: Page, isAlone: boolean): boolean {
@@ -90,6 +95,7 @@ export function isAllThereIs(piece: Piece, { reading, table, isList }: Attempt, 
   const hasProse = outside.some((line) => isProse(line) && !isInRow(line));
   const isCells = isInCells(piece, reading);
   if (!isCells && headings.some(({ text }) => STEPS.test(text))) return false;
+  if (isList && filled.some(({ level, place }) => level > 0 && place.line > from && place.line < to)) return false;
   if (isAlone && !hasProse) return !isList || outside.filter((line) => !isInRow(line)).length <= MOST_TITLES;
   if (!table || isList || rows.length < outside.length) return false;
   if (isCells) return isUnderCounter(reading) || reading.dice !== undefined;

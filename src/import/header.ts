@@ -25,7 +25,8 @@ const NO_NOUN =
   /^(?! \p{L})|^ (?:on|to|for|and|or|table|die|dice|roll|plus|minus|if|when|at|in|against|then|with|is|below)/iu;
 
 /** Over a column of ranges, these say that it is rolled for, or that it is not. */
-export const ROLL_WORD = /^(?:roll|range|die|dice|total|result of roll|wurf|jet)s?\b|^\S+ roll$|^[1-3]d$/i;
+export const ROLL_WORD =
+  /^(?:roll|range|die|dice|total|result of roll|wurf|jet)s?\b|^(?:würfel|dés?|lancer|dados?|tirada|tiro|rolagem|rzut|бросок|кидок)$|^\S+ roll$|^[1-3]d$/i;
 export const MEASURE_WORD =
   /\b(?:level|lvl|score|rank|tier|cost|price|qty|quantity|xp|cr|dc|hp|hd|age|size|day|hour|year|round|page|step|rating|code|number of|strength|str|tl|tons|digit|challenge)s?\b/i;
 
@@ -41,7 +42,10 @@ export interface NamedRoll {
 
 /** Sentences, or a stat block, as against a title or a column's name. */
 export const isProse = ({ text, level, isOverRanges, isColumn }: Heading): boolean =>
-  !level && !isOverRanges && !isColumn && (text.length > 80 || /\S+ \S+ \S.*[.!?](?:["”)]?$| \S+ .*:$)|,.* .*,.* /.test(text));
+  !level &&
+  !isOverRanges &&
+  !isColumn &&
+  (text.length > 80 || /\S+ \S+ \S.*[.!?](?:["”)]?$| \S+ .*:$)|,.* .*,.* /.test(text));
 
 const sentencesOf = (heading: Heading): string[] =>
   isProse(heading) ? heading.text.split(/(?<=[.!?]) /) : [heading.text];

@@ -70,10 +70,13 @@ function refuseProse(items: readonly TextLine[], isSpaced: boolean, file: string
       ? text.length > 150
       : text.length > 60 && /^\p{Ll}/u.test(items[at + 1]?.text ?? "") && !/^\p{Ll}/u.test(items[0]!.text),
   );
-  if (long.length > 0)
+  const isWordy =
+    items.filter(({ text }) => text.length > 70).length * 2 > items.length &&
+    items.some(({ text }) => !/[.!?]$/.test(text));
+  if (long.length > 0 || isWordy)
     refuse(
       `${file} holds no roll table: this is prose, with no ranges and no die.`,
-      long[0]!.place,
+      (long[0] ?? items[0]!).place,
       `${RANGE_EXAMPLES} If each line is a result, name the die with \`--roll\`.`,
       "name-roll",
     );

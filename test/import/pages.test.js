@@ -127,6 +127,7 @@ describe("what is not a roll table", () => {
     "## Resting\n\nTo rest, do this.\n\n1. Camp.\n2. Eat.\n3. Sleep.\n4. Wake.\n\n## Travel\n\nWalk all day long.\n";
   const OTHERS = [
     STEPS,
+    `O dano tem graus.\n\n${pipes("Dano|Impacto", "1-3|Leve", "4-8|Grave", "9-12|Fatal")}`,
     "# Dying\n\nWhen you drop, you bleed for 1d4 rounds. Do this:\n\n1. Fall.\n2. Drop it.\n3. Mark it.\n4. Say so.",
     "How to play\n1. Sit.\n2. Talk.\n3. Roll.\n4. Laugh.",
     `Tiredness comes in levels.\n\n${pipes("Level|Effect", "1|A", "2|B", "3|C", "4|D")}`,
