@@ -108,10 +108,10 @@ const headStart = new Promise<void>((resolve) => (endHeadStart = resolve));
 /** Comes before any job. The first worker warms up while the page is drawn. */
 export async function startWorkers(): Promise<void> {
   engine = URL.createObjectURL(new Blob([(await unpack(ENGINE))!], { type: "text/javascript" }));
-  slots
-    .get("quick")![0]!
-    .wake()
-    .addEventListener("message", () => setTimeout(endHeadStart), { once: true });
+  const first = slots.get("quick")![0]!;
+  // Once the rules are read, the page asks at once for its first chart, if it has one.
+  const endIfIdle = () => first.tasks.size === 0 && endHeadStart();
+  first.wake().addEventListener("message", () => setTimeout(endIfIdle, 30));
   setTimeout(endHeadStart, HEAD_START_MS);
 }
 
