@@ -1,5 +1,5 @@
 import { BUDGETS } from "../exact/costs.js";
-import { atHorizon, nameFor } from "../language/build-question.js";
+import { atHorizon, mentionOf, nameFor, questionOf } from "../language/build-question.js";
 import { textAt } from "../language/diagnostic.js";
 import { aimUnder, applyChanges } from "../language/settings.js";
 import type { Change, Question } from "../language/syntax.js";
@@ -7,12 +7,13 @@ import { wordingFor } from "../language/wording.js";
 import { isEver, type LoweredQuestion } from "../lower/lowered-question.js";
 import { lowerQuestions, type QuestionRequest } from "../lower/questions.js";
 import type { Played } from "../play/played.js";
-import type { Program } from "../program/program.js";
+import { LIVES, type Program } from "../program/program.js";
 import type { System } from "../system/system.js";
 import { groupedBy } from "../text/lists.js";
 import { type Answer, type Finding, infiniteFinding, isHeldOpen, TIE, withCaveat } from "./answer.js";
 import { type AskOptions, DEFAULTS } from "./options.js";
 import type { Sampler } from "./simulated/sampler.js";
+import { watchedBy } from "./solved/chain-groups.js";
 import { solve } from "./solved/solve.js";
 
 /** What a question changes. An aim is answered under its own best play. */
@@ -101,7 +102,22 @@ export class QuestionBatch {
     await pilot.run.extendTo(Math.min(souls, PILOT_SOULS), { signal: this.options.signal });
     const isBounded = (query: LoweredQuestion) =>
       pilot.findings(query, { tail: 0.025, isStrict: false }).some(isHeldOpen);
-    this.solveSome(open.filter(isBounded), BUDGETS.bounded, false);
+    // Each number of lives is then a state of its own, and for souls that never end there is no last one.
+    const listsLives = (query: LoweredQuestion) =>
+      !["chance", "mean"].includes(query.question.statistic) && watchedBy(query).includes(LIVES);
+    const isEndless = open.some(listsLives) && this.someNeverEnd();
+    this.solveSome(
+      open.filter((query) => isBounded(query) && !(isEndless && listsLives(query))),
+      BUDGETS.bounded,
+      false,
+    );
+  }
+
+  /** False also if that is not quickly known. */
+  private someNeverEnd(): boolean {
+    const question = questionOf("chance", { subject: mentionOf("alive") }, "ever");
+    const batch = new QuestionBatch(this.played, [{ question }], { fractions: false }).solve();
+    return batch.isExact(0) && (batch.answers(0)[0]!.value ?? 0) > TIE;
   }
 
   private async samplerOf(queries: LoweredQuestion[]): Promise<Sampler> {

@@ -19,25 +19,27 @@ export interface Product<W> {
 /** One part's souls, as if there were no other part. */
 class Runner<W> {
   cut: number;
-  private states: Distribution<W>;
-  private outcomes: Distribution<W>;
+  // These are cleared and filled again. A new one would cost as much as the chain is long, in every life.
+  private readonly states: Distribution<W>;
+  private readonly outcomes: Distribution<W>;
+  private readonly probed: Distribution<W>;
+  private readonly seen: Distribution<W>;
 
   constructor(private readonly chain: Chain<W>) {
-    this.states = this.distribution();
-    this.outcomes = this.distribution();
-    this.outcomes.addFlow({ chance: chain.context.weights.one, sums: [] }, chain.start());
+    const { weights } = chain.context;
+    this.states = new Distribution(weights, 0);
+    this.outcomes = new Distribution(weights, 0);
+    this.probed = new Distribution(weights, 0);
+    this.seen = new Distribution(weights, 0);
+    this.outcomes.addFlow({ chance: weights.one, sums: [] }, chain.start());
     this.cut = chain.start().cut;
   }
 
-  private distribution(): Distribution<W> {
-    return new Distribution(this.chain.context.weights, 0);
-  }
-
   /** The outcomes of a life from the present states, or from those that `changed` gives for them. */
-  private flow(changed = (state: number) => state): Distribution<W> {
+  private flow(outcomes: Distribution<W>, changed = (state: number) => state): Distribution<W> {
     const { chain, states } = this;
     const { weights, budget } = chain.context;
-    const outcomes = this.distribution();
+    outcomes.clear();
     for (const state of states.members) {
       const [share, edges] = [states.get(state), chain.next(changed(state))];
       budget.spend(COSTS.outcomeInLife + COSTS.flow * edges.outcomes.length);
@@ -48,7 +50,8 @@ class Runner<W> {
   }
 
   private observed(outcomes: Distribution<W>, isWanted: (outcome: number) => boolean): Group<W>[] {
-    const observed = this.distribution();
+    const observed = this.seen;
+    observed.clear();
     this.chain.context.budget.spend(COSTS.life + COSTS.groupInSnapshot * outcomes.members.length);
     for (const outcome of outcomes.members.filter(isWanted))
       observed.add(this.chain.observationOf[outcome]!, outcomes.get(outcome));
@@ -57,10 +60,10 @@ class Runner<W> {
 
   live(): void {
     const { chain, outcomes } = this;
-    this.states = this.distribution();
+    this.states.clear();
     for (const outcome of outcomes.members)
       if (chain.stateOf[outcome] !== ENDED) this.states.add(chain.stateOf[outcome]!, outcomes.get(outcome));
-    this.outcomes = this.flow();
+    this.flow(outcomes);
   }
 
   /** After the last life. */
@@ -71,7 +74,7 @@ class Runner<W> {
   /** How those stood that came as far as another part's step, in the last life. */
   groupsAt(probe: number, step: number): Group<W>[] {
     const { chain } = this;
-    const outcomes = this.flow((state) => chain.stateWith(state, probe, step));
+    const outcomes = this.flow(this.probed, (state) => chain.stateWith(state, probe, step));
     return this.observed(outcomes, (outcome) => this.valueIn(chain.observationOf[outcome]!, FATE) === PROBED);
   }
 

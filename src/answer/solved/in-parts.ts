@@ -1,9 +1,10 @@
+import { OverBudget } from "../../exact/budget.js";
 import { Distribution } from "../../exact/distribution.js";
 import { type Parts, partsOf } from "../../exact/parts.js";
 import type { SolverContext } from "../../exact/propagator.js";
 import { Race } from "../../exact/race.js";
 import { groupsOf, type Snapshot } from "../../exact/snapshot.js";
-import { MOST } from "../../language/limits.js";
+import { LIMITS, MOST } from "../../language/limits.js";
 import { isEver, lastLife, type LoweredQuestion } from "../../lower/lowered-question.js";
 import { withoutIdleFaults } from "../../program/passes/bound.js";
 import { liveSet, slice } from "../../program/passes/slice.js";
@@ -49,7 +50,11 @@ export function sourceInParts<W>(
       race = new Race(chains, parts);
       const tolerance = isEver(queries[0]!) ? toleranceFor(queries) : 0;
       for (reached of isEver(queries[0]!) ? ["ever" as const] : horizonsOf(queries)) {
-        while (race.lives !== reached && race.chanceOf(race.alive()) > tolerance) race.live();
+        while (race.lives !== reached && race.chanceOf(race.alive()) > tolerance) {
+          // Souls that last so long may never end, and following them life by life cannot tell.
+          if (race.lives === LIMITS.lives) throw new OverBudget();
+          race.live();
+        }
         yield [reached, []];
       }
     },

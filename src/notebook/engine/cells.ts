@@ -71,7 +71,7 @@ function showAcross(
   const systemWith = (...more: string[]) => reader.systemOf({ ...scenario, variants: [...others, ...more] });
   const variants = [...compared].flatMap((key) => systemWith().rules.variants.get(key) ?? []);
   const systems = [systemWith(), ...variants.map(({ name }) => systemWith(name.text))];
-  const remarks = variants.flatMap(({ name, title = name.text, settings }) =>
+  const remarks = variants.flatMap(({ title, settings }) =>
     settings
       .filter((one) => scenario.settings.some(([moved]) => keyOf(moved) === one.name.key))
       .map((one) => `The control for \`${one.name.text}\` overrides what “${title}” sets.`),

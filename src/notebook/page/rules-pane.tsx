@@ -116,7 +116,9 @@ export function RulesPane({ errors, isReadable, onEditor }: Props) {
   }, []);
   useLayoutEffect(() => editor.current.setText(rules), [rules]);
   // The editor has its true height only once the controls are there.
-  useLayoutEffect(() => void (checked && editor.current.showRule()), [!checked]);
+  useLayoutEffect(() => {
+    if (checked) editor.current.showRule();
+  }, [!checked]);
   useLayoutEffect(() => void (editor.current.names = checked?.names ?? []), [checked]);
   useLayoutEffect(
     () =>

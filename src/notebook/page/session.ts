@@ -93,7 +93,7 @@ export class Session {
     return { label, act: () => this.reopen(notebook, id) };
   }
 
-  private resume({ notebook, unkept = [], page: _, ...place }: Bookmark): void {
+  private resume({ notebook, unkept = [], ...place }: Bookmark): void {
     this.keeper.hold(unkept);
     const kept = this.keeper.find(place.id);
     if (kept && kept.stamp >= place.stamp!) return this.show(kept.notebook, kept);
