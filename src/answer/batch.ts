@@ -7,13 +7,12 @@ import { wordingFor } from "../language/wording.js";
 import { isEver, type LoweredQuestion } from "../lower/lowered-question.js";
 import { lowerQuestions, type QuestionRequest } from "../lower/questions.js";
 import type { Played } from "../play/played.js";
-import { LIVES, type Program } from "../program/program.js";
+import type { Program } from "../program/program.js";
 import type { System } from "../system/system.js";
 import { groupedBy } from "../text/lists.js";
 import { type Answer, type Finding, infiniteFinding, isHeldOpen, TIE, withCaveat } from "./answer.js";
 import { type AskOptions, DEFAULTS } from "./options.js";
 import type { Sampler } from "./simulated/sampler.js";
-import { watchedBy } from "./solved/chain-groups.js";
 import { solve } from "./solved/solve.js";
 
 /** What a question changes. An aim is answered under its own best play. */
@@ -103,8 +102,11 @@ export class QuestionBatch {
     const isBounded = (query: LoweredQuestion) =>
       pilot.findings(query, { tail: 0.025, isStrict: false }).some(isHeldOpen);
     // Each number of lives is then a state of its own, and for souls that never end there is no last one.
-    const listsLives = (query: LoweredQuestion) =>
-      !["chance", "mean"].includes(query.question.statistic) && watchedBy(query).includes(LIVES);
+    const listsLives = ({ question: { statistic, subject } }: LoweredQuestion) =>
+      statistic !== "chance" &&
+      statistic !== "mean" &&
+      subject.kind === "name" &&
+      ["lives", "adventures"].includes(subject.name.key);
     const isEndless = open.some(listsLives) && this.someNeverEnd();
     this.solveSome(
       open.filter((query) => isBounded(query) && !(isEndless && listsLives(query))),

@@ -56,5 +56,6 @@ test("the reference's example and questions run", async () => {
   const questions = [...reference.split("### Questions")[1].matchAll(/^\| `(.*?)`/gm)].map(([, question]) => question);
   const answers = await ask(system, questions);
   // At level 1, rows 1 to 10 all lose the soul.
-  expect([answers.length, answers.at(-1).fraction]).toEqual([7, "1/2"]);
+  // One of the eight questions has fifteen horizons.
+  expect([answers.length, answers.at(-1).fraction]).toEqual([7 + 15, "1/2"]);
 });

@@ -5,8 +5,9 @@ import { bardo, folder } from "../helpers.js";
 const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index + 1)).join("\n");
 
 test("a chain that is too big is refused within a small heap", () => {
+  // Each state reads the next, so they cannot be solved apart.
   const cwd = folder({
-    "a.rules": `${lines(6, (n) => `state s${n} = 0`)}\nrebirth:\n${lines(6, (n) => `  s${n} = (s${n} x 3 + d4) mod 101`)}`,
+    "a.rules": `${lines(6, (n) => `state s${n} = 0`)}\nrebirth:\n${lines(6, (n) => `  s${n} = (s${n} x 3 + s${(n % 6) + 1} + d4) mod 101`)}`,
   });
   const question = "chance(s1 + s2 + s3 + s4 + s5 + s6 > 300) after 30";
   const { status, stderr } = bardo(["ask", "a.rules", question, "--method", "exact"], {
