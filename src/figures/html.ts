@@ -18,7 +18,7 @@ export interface FigureHtmlOptions {
 export const figureAsCsv = (figure: Figure): string => `\ufeff${tableAsCsv(figureData(figure))}\n`;
 
 /** As many as fit across a printed page. */
-const TABLE_LETTERS = 96;
+const TABLE_LETTERS = 84;
 
 const scrolling = (html: string, name: string) =>
   `<div class="scroll" tabindex="0" role="group" aria-label="${escapeHtml(name)}">${html}</div>`;

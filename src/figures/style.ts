@@ -34,4 +34,5 @@ td[align]{white-space:nowrap}
 .read-out::first-line{font-weight:700}
 @media print{details:not([open]),.read-out{display:none}.scroll{overflow:visible}
 figure:has(details[open]),figure.listing{break-inside:auto}tr{break-inside:avoid}td[align]{white-space:normal}
+details :is(th,td){max-width:16rem}
 .chart{max-height:215mm}details a{display:none}}`;

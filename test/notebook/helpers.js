@@ -70,7 +70,8 @@ export class Reader {
   cell = (name) => this.page.getByRole("article", { name, exact: true });
   slider = (name) => this.page.getByRole("slider", { name, exact: true });
   notice = async () => (await this.page.locator(".notice").allInnerTexts()).join("\n");
-  rules = async () => (await this.page.locator(".cm-line").allTextContents()).join("\n");
+  /** From the editor's document, since it draws only the lines in sight. */
+  rules = () => this.editor.evaluate((editor) => editor.cmTile.root.view.state.doc.toString());
   margin = () => this.page.locator("[data-stale=false] .cm-chances span").allTextContents();
   headings = () => this.page.locator(".cell > .bar h2").allTextContents();
 

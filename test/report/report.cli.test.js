@@ -66,7 +66,7 @@ state gold = 0\nfate gone\nrebirth:\n  gold += pay\n  if d(faces) == 1: end gone
     expect(page.querySelector("h1").textContent).toBe("<script>alert(1)</script> Größe & Co");
     expect(page.querySelector(".flag:not(.plain)").textContent).toContain(ODD_LABELS[3]);
     expect(page.querySelector("pre").textContent).toBe(AWKWARD);
-    expect(page.body.textContent).toContain("“Never changes” stays 3 for every living soul");
+    expect(page.body.textContent).toContain("“Never changes” stays 3 for every soul still alive");
     expect(csvIn(page, "fates")[1][2]).toBe(1e-6);
     expect(textsOf(page, "#marks tbody tr")).toHaveLength(30);
     for (const label of ODD_LABELS) {

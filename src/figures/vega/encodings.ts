@@ -121,7 +121,8 @@ export const guideLayer = ({ paint }: Context, { at, label }: NonNullable<Drawab
   mark: "rule",
   encoding: {
     x: { datum: at },
-    y: null,
+    y: { value: 0 },
+    y2: { value: "height" },
     color: { value: paint("muted") },
     strokeDash: {
       field: "guide",
