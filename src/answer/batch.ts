@@ -94,7 +94,7 @@ export class QuestionBatch {
 
   /** Where a first few souls outlive the simulation, so that dice would give only bounds, solves with a larger budget. */
   async solveWhatDiceCannot(): Promise<void> {
-    const { method = "auto", work, souls = Infinity } = this.options;
+    const { method = "auto", work, workIfBounded = BUDGETS.bounded, souls = Infinity } = this.options;
     const open = this.queries.filter((query) => isEver(query) && !this.exact.has(query));
     if (method !== "auto" || work !== undefined || open.length === 0) return;
     const pilot = await this.samplerOf(open);
@@ -110,7 +110,7 @@ export class QuestionBatch {
     const isEndless = open.some(listsLives) && this.someNeverEnd();
     this.solveSome(
       open.filter((query) => isBounded(query) && !(isEndless && listsLives(query))),
-      BUDGETS.bounded,
+      workIfBounded,
       false,
     );
   }

@@ -27,6 +27,8 @@ export interface AskOptions extends DiceOptions {
   fractions?: boolean | undefined;
   /** The solver's budget for one chain, in place of the method's own. */
   work?: number | undefined;
+  /** The larger budget that `auto` turns to where dice would give only bounds. */
+  workIfBounded?: number | undefined;
   /** Keeps what was solved, and what could not be, for a caller that asks the same again. */
   solved?: Map<Rules, Map<string, (Finding[] | undefined)[]>> | undefined;
   /** Told now and then, during a long solve, how many states have been met. */

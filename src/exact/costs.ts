@@ -30,6 +30,7 @@ export const BUDGETS = {
   /** A report asks far more than a command does. */
   report: 7e6,
   reportPerSetting: 3e6,
+  reportBounded: 70e6,
   lint: 20e6,
   lintPerSetting: 4e6,
 } as const;

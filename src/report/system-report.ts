@@ -194,10 +194,9 @@ function forPage(block: Block): Block {
 /** Rules that hold for the lives reported may still fail later, which the page then says. */
 async function longRun(system: System, { fates, states }: Outline, options: FigureOptions) {
   try {
-    const maxLives = options.maxLives ?? LONG_RUN_LIVES;
+    const limited = { ...options, maxLives: options.maxLives ?? LONG_RUN_LIVES, workIfBounded: BUDGETS.reportBounded };
     return {
-      endings:
-        fates.length > 0 ? await endingsOf(system, { ...options, maxLives }, states.length <= FEW_STATES) : undefined,
+      endings: fates.length > 0 ? await endingsOf(system, limited, states.length <= FEW_STATES) : undefined,
       trouble: [],
     };
   } catch (error) {
