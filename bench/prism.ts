@@ -87,6 +87,7 @@ export const benchPlaying = (): void => benchAgainstPrism(PIG);
 
 export function benchChains(): void {
   benchAgainstPrism(DRIFT);
+  benchAgainstPrism({ ...DRIFT, title: "Large chains that cannot be split", model: "drift-tied" });
   const { seconds, megabytes } = timeAsking("drift-three", DRIFT.question);
   console.log(`Three states that drift together: ${milliseconds(seconds)}, ${megabytes.toFixed(0)} MB.`);
 }

@@ -12,6 +12,8 @@ export const BUDGETS = {
   trial: 200e6,
   /** More for `auto`, where dice would give only bounds. */
   bounded: 300e6,
+  /** Doubling takes as long for souls that end soon, whose one chain may be small. */
+  doubling: 60e6,
   betweenLooks: 10e6,
   /** For best play: the dice, the long runs without any, and the linear solves. */
   play: 400e6,
@@ -76,6 +78,7 @@ export const COSTS = {
   factorEntry: 0.06,
   iteratedEntry: 0.6,
   iteratedState: 3,
+  denseProduct: 0.1,
   trendState: 50,
   trendEdge: 10,
   trendSum: 20,

@@ -3,6 +3,7 @@ import { groupedBy } from "../text/lists.js";
 import { type Chain, ENDED } from "./chain.js";
 import { CELLS, COSTS } from "./costs.js";
 import { Distribution } from "./distribution.js";
+import { jointVisits } from "./doubling.js";
 import { type Parts, PROBED } from "./parts.js";
 import { type Group, groupsOf } from "./snapshot.js";
 import { sumOf } from "./weights.js";
@@ -56,6 +57,14 @@ class Runner<W> {
     for (const outcome of outcomes.members.filter(isWanted))
       observed.add(this.chain.observationOf[outcome]!, outcomes.get(outcome));
     return groupsOf(observed, false);
+  }
+
+  /** A life from these shares of states, numbered from `first`. Whoever gives them accounts for what is cut. */
+  liveFrom(shares: number[], first = 0): void {
+    const { weights } = this.chain.context;
+    this.states.clear();
+    shares.forEach((share, at) => share > 0 && this.states.add(first + at, { chance: weights.of(share), sums: [] }));
+    this.flow(this.outcomes);
   }
 
   live(): void {
@@ -123,10 +132,32 @@ export class Race<W> {
   }
 
   live(): void {
+    for (const runner of this.runners) runner.live();
+    this.lives++;
+    this.noteEndings();
+  }
+
+  /** All the lives at once, in place of `live`, to the precision of doubles. Gives the share of souls that was cut. */
+  liveOut(): number {
+    const { chains, runners } = this;
+    const before = this.cut;
+    const { visits, cut } = jointVisits(chains);
+    const sizes = chains.map(({ size }) => size);
+    const last = sizes.length - 1;
+    for (let row = 0; row * sizes[last]! < visits.length; row++) {
+      const shares = Array.from(visits.subarray(row * sizes[last]!, (row + 1) * sizes[last]!));
+      if (shares.every((share) => share === 0)) continue;
+      runners[last]!.liveFrom(shares);
+      for (let part = last - 1, rest = row; part >= 0; rest = Math.floor(rest / sizes[part--]!))
+        runners[part]!.liveFrom([1], rest % sizes[part]!);
+      this.noteEndings();
+    }
+    return before + cut;
+  }
+
+  private noteEndings(): void {
     const { runners } = this;
     const { owners, endedAt, probe } = this.parts;
-    for (const runner of runners) runner.live();
-    this.lives++;
     const ended = runners.map((runner, part) => (owners.includes(part) ? runner.groups(true) : []));
     const products = owners.flatMap((owner, index): Product<W>[] => {
       const valueIn = ({ observation }: Group<W>, variable: number) => runners[owner]!.valueIn(observation, variable);

@@ -10,15 +10,20 @@ const one = async (rules, question, options) =>
   (await ask(fromText(rules), question, { method: "exact", ...options }))[0];
 const errorIn = (value, truth) => Math.abs(value / truth - 1);
 
-// The values for `drift` are PRISM's.
+// The values are PRISM's.
 test.each([
-  [30, 0.451465414149],
-  [60, 0.448189600051],
-])("two states that drift up to %i are solved unasked", async (top, truth) => {
-  const [answer] = await ask("bench/drift.rules", "chance(dead) ever", { set: { top } });
+  ["drift", 30, 0.451465414149],
+  ["drift", 60, 0.448189600051],
+  ["drift-tied", 30, 0.505678781279],
+  ["drift-tied", 60, 0.467124216623],
+])("%s up to %i is solved unasked", async (name, top, truth) => {
+  const [answer] = await ask(`bench/${name}.rules`, "chance(dead) ever", { set: { top } });
   expect(answer.method).toBe("exact");
   expect(Math.abs(answer.value - truth)).toBeLessThan(1e-11);
-  // Iteration's proved error is in the bounds.
+});
+
+test("iteration's proved error is in the bounds", async () => {
+  const [answer] = await ask("bench/drift-tied.rules", "chance(dead) ever", { set: { top: 30 } });
   for (const reach of [answer.value - answer.low, answer.high - answer.value])
     expect(reach).toSatisfy((one) => one > 0 && one < 1e-13);
 });
@@ -36,7 +41,7 @@ test("a long solve tells how far it is, and can be stopped", async () => {
   const told = [];
   const onSolving = (states) => told.push(states) === 2 && stop.abort(new Error("Stopped."));
   const options = { set: { top: 400 }, method: "exact", signal: stop.signal, onSolving };
-  await expect(ask("bench/drift.rules", "chance(dead) ever", options)).rejects.toThrow("Stopped.");
+  await expect(ask("bench/drift-tied.rules", "chance(dead) ever", options)).rejects.toThrow("Stopped.");
   expect(told).toHaveLength(2);
   expect(told[0]).toBeGreaterThan(1_000);
 });

@@ -29,12 +29,23 @@ function withoutIdleOverflows(program: Program, query: LoweredQuestion): Lowered
   return { ...query, view: bodiesOf(after.at(-1)!)[0]! };
 }
 
-/** `variables` must be the parts' own, and are added to by each reading. */
+/** Gives the share of souls that is unaccounted for, as `liveOut` does. */
+function liveUntil<W>(race: Race<W>, horizon: number | "ever", tolerance: number): number {
+  while (race.lives !== horizon && race.chanceOf(race.alive()) > tolerance) {
+    // Souls that last so long may never end, and following them life by life cannot tell.
+    if (race.lives === LIMITS.lives) throw new OverBudget();
+    race.live();
+  }
+  return race.cut + (horizon === "ever" ? race.chanceOf(race.alive()) : 0);
+}
+
+/** `variables` must be the parts' own, and are added to by each reading. `byDoubling` is for the long run, in doubles. */
 export function sourceInParts<W>(
   group: ChainGroup,
   parts: Parts,
   context: SolverContext<W>,
   variables: VariableInfo[],
+  byDoubling: boolean,
 ): ChainSource<W> {
   const chains = parts.parts.map(({ program, watched }) =>
     chainFor({ ...groupOfPart(group, program, [...watched, parts.endedAt], []), isOnce: false }, context),
@@ -43,6 +54,7 @@ export function sourceInParts<W>(
   let race: Race<W>;
   /** The horizon that the race has come to. It stops early if every soul has ended. */
   let reached: number | "ever";
+  let cut: number;
 
   return {
     chains,
@@ -50,11 +62,7 @@ export function sourceInParts<W>(
       race = new Race(chains, parts);
       const tolerance = isEver(queries[0]!) ? toleranceFor(queries) : 0;
       for (reached of isEver(queries[0]!) ? ["ever" as const] : horizonsOf(queries)) {
-        while (race.lives !== reached && race.chanceOf(race.alive()) > tolerance) {
-          // Souls that last so long may never end, and following them life by life cannot tell.
-          if (race.lives === LIMITS.lives) throw new OverBudget();
-          race.live();
-        }
+        cut = byDoubling ? race.liveOut() : liveUntil(race, reached, tolerance);
         yield [reached, []];
       }
     },
@@ -63,11 +71,11 @@ export function sourceInParts<W>(
       const ended = new Distribution(context.weights, 0);
       let taken = 0;
       const snapshotOf = (): Snapshot<W> => {
-        const { endings, cut } = race;
+        const { endings } = race;
         for (; taken < endings.length && endings[taken]!.life !== reached; taken++)
           for (const one of endings[taken]!.products.flatMap((product) => folded.groupsOf(product, true)))
             ended.add(one.observation, one);
-        if (reached === "ever") return { groups: groupsOf(ended, false), cut: cut + race.chanceOf(race.alive()) };
+        if (reached === "ever") return { groups: groupsOf(ended, false), cut };
         const present = [race.alive(), ...(endings[taken]?.products ?? [])];
         return { groups: [...present.flatMap((product) => folded.groupsOf(product)), ...groupsOf(ended, false)], cut };
       };

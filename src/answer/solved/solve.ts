@@ -82,22 +82,26 @@ function solveGroups(groups: ChainGroup[], options: SolveOptions, found: Map<Low
     else {
       if (seats)
         attempt(trial, { variables: whole.program.variables, source: (...given) => sourceApart(seats, ...given) });
-      const inParts = parts && (() => attemptInParts(whole, parts, (apart) => attempt(trial, apart)));
+      const isLongRun = isEver(queries[0]!);
+      const inParts = (limits: Partial<SolveOptions>, byDoubling: boolean) =>
+        parts && attemptInParts(whole, parts, byDoubling, (apart) => attempt(limits, apart));
+      if (isLongRun && !options.fractions)
+        inParts({ work: Math.min(own.work, BUDGETS.doubling), insist: false, fractions: false }, true);
       // One chain has the plainer fractions, and its long run takes no longer for souls that live long.
-      if (inParts) attempt({ ...trial, work: trial.work / (isEver(queries[0]!) ? 1 : 10) });
-      inParts?.();
-      if (!inParts || !isEver(queries[0]!) || own.insist || own.work > trial.work) attempt({});
+      if (parts) attempt({ ...trial, work: trial.work / (isLongRun ? 1 : 10) });
+      inParts(trial, false);
+      if (!parts || !isLongRun || own.insist || own.work > trial.work) attempt({});
     }
     if (unsolved().length > 0)
       failures.push({ tracked, life: Math.min(...unsolved().map((query) => lastLife([query]))) });
   }
 }
 
-function attemptInParts(group: ChainGroup, parts: Parts, attempt: (apart: Apart) => void): void {
+function attemptInParts(group: ChainGroup, parts: Parts, byDoubling: boolean, attempt: (apart: Apart) => void): void {
   try {
     attempt({
       variables: parts.parts[0]!.program.variables,
-      source: (...given) => sourceInParts(group, parts, ...given),
+      source: (...given) => sourceInParts(group, parts, ...given, byDoubling),
     });
   } catch (error) {
     // One part alone may come to a fault that another would have ended the soul before.
