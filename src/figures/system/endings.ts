@@ -1,8 +1,8 @@
-import type { Answer } from "../../answer/answer.js";
+import { type Answer, TIE } from "../../answer/answer.js";
 import { ask } from "../../answer/ask.js";
 import type { AskOptions } from "../../answer/options.js";
 import { questionOf } from "../../language/build-question.js";
-import type { Labelled } from "../../language/syntax.js";
+import type { Labelled, Question } from "../../language/syntax.js";
 import { noteOf, reasonOf } from "../../output/causes.js";
 import { subtitleOf } from "../../output/in-force.js";
 import { outlineOf } from "../../system/outline.js";
@@ -19,22 +19,24 @@ import { figureCatalogue } from "./survey.js";
 export interface Endings {
   never: Answer;
   fates: (Labelled & { color: number; answer: Answer })[];
-  /** The mean number of rebirths rolled, if it was asked for. It takes a second, slower solve. */
+  /** The mean number of rebirths rolled, if it was asked for and every soul ends. It takes a second, slower solve. */
   lives: Answer | undefined;
 }
 
 export async function endingsOf(system: System, options: AskOptions, withLives = false): Promise<Endings> {
   const { alive, fates, lives } = figureCatalogue(outlineOf(system));
   const chances = [alive, ...fates].map((subject) => questionOf("chance", subject, "ever"));
-  const questions = [...chances, ...(withLives ? [questionOf("mean", lives, "ever")] : [])];
-  const [never, ...answers] = await ask(system, questions, { ...options, fractions: false });
+  const answersTo = (questions: Question[]) => ask(system, questions, { ...options, fractions: false });
+  const [never, ...answers] = await answersTo(chances);
+  const allEnd = (never!.value ?? 1) < TIE;
+  const [mean] = withLives && allEnd ? await answersTo([questionOf("mean", lives, "ever")]) : [];
   const ends = fates.map(({ name, label }, index) => ({
     name,
     label,
     color: fateColor(index),
     answer: answers[index]!,
   }));
-  return { lives: answers[fates.length], never: never!, fates: ends };
+  return { lives: mean, never: never!, fates: ends };
 }
 
 export function endingsFigure(system: System, { never, fates }: Endings): Figure {
