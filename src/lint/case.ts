@@ -3,10 +3,12 @@ import { Budget, unlessTooBig } from "../exact/budget.js";
 import { Chain, ENDED } from "../exact/chain.js";
 import { BUDGETS } from "../exact/costs.js";
 import { contextFor } from "../exact/propagator.js";
-import { type SlicedProgram, sliceFor } from "../exact/sliced-program.js";
+import { seatsApart } from "../exact/seats-apart.js";
+import { type SlicedProgram, sliceFor, withCountersCapped } from "../exact/sliced-program.js";
 import { DOUBLES, type Weights } from "../exact/weights.js";
 import { BardoError } from "../language/diagnostic.js";
 import type { Played } from "../play/played.js";
+import { count, ONE, read } from "../program/build.js";
 import type { RollError } from "../program/evaluate.js";
 import { bound } from "../program/passes/bound.js";
 import type { Bounded, Fault, Program, Variable } from "../program/program.js";
@@ -39,6 +41,22 @@ export class LintCase {
 
   slice(watched: Variable[]): SlicedProgram {
     return sliceFor(this.program, watched);
+  }
+
+  /** The first member's rules, if `watched` is that member's, and the members are alike and cannot affect one another. */
+  memberAlone(watched: Variable[], program: Program = this.program): Program | undefined {
+    const { party } = this.lowered.symbols;
+    const living = party?.isAlike && !party.recruits ? party.seats.map(({ alive }) => alive) : [];
+    const isFirsts = watched.every((variable) => program.variables[variable]!.seat === 0);
+    return isFirsts ? seatsApart(program, watched, living)?.[0] : undefined;
+  }
+
+  /** As `slice`, but with fewer states for a party: one member stands for all if it can, and members' counters are capped. */
+  smallSlice(watched: Variable[]): SlicedProgram {
+    if (!this.lowered.symbols.party) return this.slice(watched);
+    const sliced = sliceFor(this.memberAlone(watched) ?? this.program, watched);
+    const shared = sliced.carried.filter((variable) => this.program.variables[variable]!.seat === undefined);
+    return withCountersCapped(sliced, [count(0, ONE, [...watched, ...shared].map(read))]);
   }
 
   chain<W = number>(

@@ -43,12 +43,15 @@ export async function findGrowth(
   }
   if (doubtful.length === 0) return found;
 
+  const whole = lintCase.lowered.program;
+  const rules =
+    lintCase.memberAlone(
+      doubtful.map(([, variable]) => variable),
+      whole,
+    ) ?? whole;
   const program = {
-    ...lintCase.lowered.program,
-    after: [
-      ...lintCase.lowered.program.after,
-      ...doubtful.map(([, variable], index) => count(index, not(read(FATE)), [read(variable)])),
-    ],
+    ...rules,
+    after: [...rules.after, ...doubtful.map(([, variable], index) => count(index, not(read(FATE)), [read(variable)]))],
   };
   const { run } = await rollSample(
     { program, lives: SAMPLE.lives, byLife: doubtful.map(() => true) },
@@ -71,7 +74,7 @@ export async function findGrowth(
 
 /** 1 or -1 for a total that some round trip only adds to or takes from; 0 for a state that is bounded. */
 function provedDirection(lintCase: LintCase, variable: Variable): number | undefined {
-  const sliced = lintCase.slice([variable]);
+  const sliced = lintCase.smallSlice([variable]);
   if (!sliced.running.includes(variable))
     return exploreAll(lintCase.chain(sliced, [variable]), lintCase.effort.states) ? 0 : undefined;
   const chain = lintCase.chain(sliced, [], [variable]);

@@ -158,6 +158,6 @@ function trapRemarks(system: System, traps: Map<Case, Trap | false | undefined>)
   // The settings that it hangs on are those with another listed value under which no trap was found.
   const loosening = new Set([...traps].filter(([, trap]) => !trap).map(([{ setting }]) => setting));
   const settings = outlineOf(system).settings.filter((setting) => loosening.has(setting.name));
-  const detail = { code: "trapped", under: name, settings, isEveryone, sign: sign?.test, chance } as const;
+  const detail = { code: "trapped", under: name, settings, isEveryone, sign: sign?.test, chance: chance() } as const;
   return [{ ...remark, detail, place: sign?.place, cases: trapped.map(([one]) => one.name) }];
 }

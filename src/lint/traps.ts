@@ -17,12 +17,13 @@ const MOST_TRIES = 200;
 export interface Trap {
   sign?: { place: Place; test: TrapSign } | undefined;
   isEveryone: boolean;
-  chance: number | undefined;
+  /** Of never ending. It takes a solve of its own. */
+  chance: () => number | undefined;
 }
 
 /** A trap if there surely is one; `false` if there surely is none; otherwise nothing. */
 export function findTrap(lintCase: LintCase): Trap | false | undefined {
-  const sliced = lintCase.slice([]);
+  const sliced = lintCase.smallSlice([]);
   const chain = lintCase.chain(sliced, sliced.carried);
   const isWhole = exploreAll(chain, lintCase.effort.states);
   const states = upTo(chain.size);
@@ -48,14 +49,19 @@ export function findTrap(lintCase: LintCase): Trap | false | undefined {
     }
   }
   if (mayEnd.size === states.length) return isWhole ? false : undefined;
+  return {
+    sign: signOf(lintCase, chain, mayEnd),
+    isEveryone: mayEnd.size === 0,
+    chance: () => chanceOfNoEnd(lintCase),
+  };
+}
 
-  const ending = lintCase.chain(sliced, []);
-  const groups = unlessTooBig(() => snapshotEver(ending, 1e-15))?.groups;
-  const chance = groups?.reduce(
+function chanceOfNoEnd(lintCase: LintCase): number | undefined {
+  const ending = lintCase.chain(lintCase.slice([]), []);
+  return unlessTooBig(() => snapshotEver(ending, 1e-15))?.groups.reduce(
     (sum, group) => sum + (valueIn(ending, group.observation, FATE) === 0 ? group.chance : 0),
     0,
   );
-  return { sign: signOf(lintCase, chain, mayEnd), isEveryone: mayEnd.size === 0, chance };
 }
 
 /** Unlike the chain, ranges cover every roll, however rare. */

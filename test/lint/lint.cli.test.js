@@ -104,3 +104,28 @@ describe("lint", () => {
       expect(found[0].message).toMatch(/level_gain = 0 .* a soul at level 6 or below can never leave the wheel/);
   });
 });
+
+describe("lint of a party", () => {
+  // A member who is spared at the first death can never end, and gains a scar at each later one.
+  const member = `state scars = 0\nstate spared = false\nfate out\nrebirth:
+  if lives > 1: scars += 1
+  if not spared and d2 == 1: end out
+  spared = true`;
+  const details = async (rules) =>
+    (await lint(fromText(rules))).findings.map(({ kind, basis, hint }) => [kind, basis, hint]);
+
+  test("proves of members who are apart what it proves of one", async () => {
+    expect(await details(`party 3\n${member}`)).toEqual([
+      // Each is spared with an even chance, so all three end one time in eight.
+      ["endless", "proved", "87.5% of parties come to that."],
+      ["growth", "proved", expect.stringContaining("cap it")],
+    ]);
+  });
+
+  test("finds no trap where the party can end them all", async () => {
+    const kinds = (
+      await details(`party 3\n${member}\nadventure:\n  each member: rebirth()\n  if d20 == 1: end out`)
+    ).map(([kind]) => kind);
+    expect(kinds).toEqual(["growth"]);
+  });
+});
