@@ -69,6 +69,9 @@ export interface Finding {
   share: number;
 }
 
+/** The greatest double below 1, for a chance that must not read as certain. */
+export const BELOW_ONE = 1 - Number.EPSILON / 2;
+
 /** A finding, with what was asked and how. `output/` puts it into words. */
 export interface Answer extends Finding, About, Wording {
   question: string;

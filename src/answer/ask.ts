@@ -62,11 +62,7 @@ export async function answerAll(system: System, requests: QuestionRequest[], opt
 }
 
 /** For each question, an answer for each of its horizons. Questions asked together share their work. */
-export async function askEach(
-  system: System,
-  questions: readonly Question[],
-  options: AskOptions = {},
-): Promise<Answer[][]> {
+async function askEach(system: System, questions: readonly Question[], options: AskOptions = {}): Promise<Answer[][]> {
   // An aim has a best play of its own at each horizon.
   const requests = questions.map((question): QuestionRequest[] =>
     question.seeks

@@ -1,6 +1,6 @@
 import type { Claim } from "../language/syntax.js";
 import type { Range } from "../program/program.js";
-import { type Answer, provedBounds, TIE } from "./answer.js";
+import { type Answer, BELOW_ONE, provedBounds, TIE } from "./answer.js";
 
 export type Verdict = "holds" | "fails" | "undecided";
 
@@ -47,7 +47,7 @@ export function judge(claim: Claim, answer: Answer): Verdict {
   if (cause?.code === "cannot-hold") return "fails";
   const [least, most] = allowedBy(claim, answer);
   let [low, high] = provedBounds(answer);
-  if (isNeither) [low, high] = [Math.max(low, Number.MIN_VALUE), Math.min(high, 1 - Number.EPSILON / 2)];
+  if (isNeither) [low, high] = [Math.max(low, Number.MIN_VALUE), Math.min(high, BELOW_ONE)];
   if (least <= low && high <= most) return "holds";
   return high < least || low > most ? "fails" : "undecided";
 }
@@ -55,6 +55,9 @@ export function judge(claim: Claim, answer: Answer): Verdict {
 /** Whether it claims that something is impossible or certain, which dice can refute but never confirm. */
 export const isAbsolute = (claim: Claim, { statistic }: Answer): boolean =>
   statistic === "chance" && claim.kind === "is" && !claim.within && (claim.value === 0 || claim.value === 1);
+
+/** A claim that compares two answers, as a claim about this number. */
+export const claimAt = (claim: Claim, value: Answer["value"]): Claim => ({ ...claim, value: value ?? 0 }) as Claim;
 
 /** The verdict on a claim whose `value` is another answer. It holds or fails only if it would for anything that the other may be. */
 export function judgeAgainst(claim: Claim, answer: Answer, other: Answer): Verdict {
@@ -67,7 +70,7 @@ export function judgeAgainst(claim: Claim, answer: Answer, other: Answer): Verdi
   }
   const judged = other.method === "simulated" ? { ...answer, method: other.method } : answer;
   const allowed = (value: number): Range => {
-    if (Number.isFinite(value)) return allowedBy({ ...claim, value } as Claim, judged);
+    if (Number.isFinite(value)) return allowedBy(claimAt(claim, value), judged);
     return [claim.kind === "under" ? -Infinity : value, claim.kind === "over" ? Infinity : value];
   };
   const [low, high] = provedBounds(answer);

@@ -1,7 +1,7 @@
 import { type Answer, isHeldOpen, provedBounds } from "../answer/answer.js";
 import { batchesFor } from "../answer/ask.js";
 import { QuestionBatch } from "../answer/batch.js";
-import { allowedBy, isAbsolute, judge, judgeAgainst, marginFor, type Verdict } from "../answer/claims.js";
+import { allowedBy, claimAt, isAbsolute, judge, judgeAgainst, marginFor, type Verdict } from "../answer/claims.js";
 import type { AskOptions } from "../answer/options.js";
 import { looksUpTo } from "../answer/precision.js";
 import { BUDGETS } from "../exact/costs.js";
@@ -92,7 +92,7 @@ function judgementOf(
   isSimulatedByAsk: boolean,
 ): Judgement {
   const [answer, other] = answers as [Answer, Answer?];
-  const written = other ? ({ ...given, value: other.value ?? 0 } as Claim) : given;
+  const written = other ? claimAt(given, other.value) : given;
   const needsMargin = isSimulatedByAsk && written.kind === "is" && written.within === undefined;
   const claim = needsMargin ? { ...written, within: marginFor(written.value, answer, "simulated") } : written;
   if (other) return { question, claim, place, verdict: judgeAgainst(claim, answer, other), answer, other };

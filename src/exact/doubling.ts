@@ -1,6 +1,7 @@
 import { OverBudget } from "./budget.js";
 import { type Chain, type Edges, ENDED } from "./chain.js";
 import { COSTS } from "./costs.js";
+import { DOUBLES, sumOf } from "./weights.js";
 
 // The long run of independent parts, without the chain of all their combinations (Smith's doubling, 1968). If X holds the visits
 // to each combination in the first k lives, then those of the next k are X moved on by each part's own k-life matrix, which is
@@ -28,8 +29,6 @@ interface Part {
   moves: Float64Array;
   mostCut: number;
 }
-
-const totalOf = (values: Float64Array | number[]) => (values as number[]).reduce((total, value) => total + value, 0);
 
 function explore<W>(chain: Chain<W>): void {
   chain.start();
@@ -99,7 +98,7 @@ function squared(part: Part): Part {
 function shareAlive(part: Part): number {
   const alive = new Float64Array(part.size);
   combineRows(part.start, 0, 1, part, part.size, alive, 0);
-  return totalOf(alive);
+  return sumOf(DOUBLES, alive);
 }
 
 /** Whether a state has had lives enough to reach an end, and has reached none. */
@@ -122,7 +121,10 @@ export function jointVisits<W>(chains: Chain<W>[]): JointVisits {
   const { budget } = chains[0]!.context;
   chains.forEach(explore);
   const combinations = chains.reduce((product, { size }) => product * size, 1);
-  const products = totalOf(chains.map(({ size }) => size * combinations + size ** 3));
+  const products = sumOf(
+    DOUBLES,
+    chains.map(({ size }) => size * combinations + size ** 3),
+  );
   const work = COSTS.denseProduct * products;
   if (combinations <= FEW_COMBINATIONS || products > MOST.productsPerCombination * combinations) throw new OverBudget();
   if (budget.spent + ROUNDS * work > budget.limit) throw new OverBudget();
@@ -137,7 +139,12 @@ export function jointVisits<W>(chains: Chain<W>[]): JointVisits {
     for (let at = 0; at < combinations; at++) visits[at]! += later[at]!;
     parts = parts.map(squared);
   }
-  const cut = totalOf(visits) * totalOf(parts.map(({ mostCut }) => mostCut));
+  const cut =
+    sumOf(DOUBLES, visits) *
+    sumOf(
+      DOUBLES,
+      parts.map(({ mostCut }) => mostCut),
+    );
   if (cut > MOST.cut || visits.filter((visit) => visit > 0).length <= FEW_COMBINATIONS) throw new OverBudget();
   return { visits, cut };
 }

@@ -44,7 +44,7 @@ export const unitOf = ({ statistic, isTruth }: Answer): Figure["unit"] =>
   statistic === "chance" || statistic === "distribution" || isTruth ? "chance" : "number";
 
 /** The note, with each kind of soul that is counted and each remark. */
-export function noteOnAll(curves: Curve[]): string {
+function noteOnAll(curves: Curve[]): string {
   const lasts = curves.map(({ answers }) => answers.at(-1)!);
   const all = curves.flatMap(({ answers }) => answers);
   const whoOf = (answer: Answer) =>

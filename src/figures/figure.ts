@@ -1,4 +1,4 @@
-import type { Answer } from "../answer/answer.js";
+import { type Answer, BELOW_ONE } from "../answer/answer.js";
 import { refuse } from "../language/diagnostic.js";
 
 /** A chart as plain data. It can be cloned, stored as JSON, and drawn by either renderer. */
@@ -65,7 +65,7 @@ export interface Band {
 /** An answer as a point. An exact one keeps its bounds only where they are all that is known. */
 export function pointOf(x: Point["x"], { value = null, low, high, method, isNeither }: Answer): Point {
   // A double cannot hold a chance this near to 1, and it must not read as certain.
-  if (value === 1 && isNeither) return { x, value: 1 - Number.EPSILON / 2 };
+  if (value === 1 && isNeither) return { x, value: BELOW_ONE };
   const isSettled = method === "exact" && value !== null && (value !== 0 || low === high);
   return {
     x,
@@ -84,10 +84,8 @@ export const hasInterval = <P extends Omit<Point, "x" | "value">>(
 const IDLE_WIDTH = 0.5;
 
 /** Whether a reader learns anything from it. */
-export const isInformative = (
-  { value, low = -Infinity, high = Infinity }: Omit<Point, "x">,
-  unit: Figure["unit"],
-): boolean => value !== null || high - low < (unit === "chance" ? IDLE_WIDTH : Infinity);
+const isInformative = ({ value, low = -Infinity, high = Infinity }: Omit<Point, "x">, unit: Figure["unit"]): boolean =>
+  value !== null || high - low < (unit === "chance" ? IDLE_WIDTH : Infinity);
 
 /** Whether it has something to show other than zeros and wide bounds. */
 export function saysSomething({ series, unit }: Figure): boolean {

@@ -47,3 +47,6 @@ export function looksLikeTable(text: string): boolean {
   const faces = /(?:^|[ (])1?d(\d+)\b/i.exec(lines[0] ?? "")?.[1];
   return lines.length > 2 && Number(faces) === lines.length - 1;
 }
+
+/** Whether a clipboard's HTML has a table or a numbered list. */
+export const hasRowsInHtml = (html: string): boolean => /<(?:table|tr|ol)[\s>]/i.test(html);

@@ -34,7 +34,7 @@ function isAligned(grid: CellLine[]): boolean {
 
 const countStarts = (lines: NumberedLine[]) => lines.filter(({ start }) => start).length;
 
-function waysToRead(lines: TextLine[]): Way[] {
+function waysToRead(lines: TextLine[], plain: NumberedLine[]): Way[] {
   const places = lines.map(({ place, text }) => (text ? place : { ...place, source: "" }));
   const grids = SEPARATORS.filter((separator) => places.some(({ source }) => source.includes(separator))).flatMap(
     (separator) => {
@@ -43,7 +43,6 @@ function waysToRead(lines: TextLine[]): Way[] {
     },
   );
   const prose = (some: NumberedLine[]): Way => ({ rows: countStarts(some), read: () => readLines(some) });
-  const plain = numbered(lines);
   const ways = [
     ...grids,
     prose(plain),
@@ -56,8 +55,7 @@ function waysToRead(lines: TextLine[]): Way[] {
 }
 
 /** The items of a list whose numbers are not ranges: Markdown's `1.` on every line, or "- 3 rats" among others. */
-function asList(lines: TextLine[]): TextLine[] | undefined {
-  const plain = numbered(lines);
+function asList(lines: TextLine[], plain: NumberedLine[]): TextLine[] | undefined {
   const starts = plain.filter(({ start }) => start);
   if (starts.length > 1 && starts.every((line) => /^1[.)] /.test(line.text)))
     return plain.map((line) => (line.start ? { ...line, text: line.start.label, isBullet: true } : line));
@@ -68,12 +66,13 @@ function asList(lines: TextLine[]): TextLine[] | undefined {
 
 /** The ways that tie for the most rows, or the lines as a list if they have no ranges. */
 export function bestWays(lines: TextLine[]): { ways: Way[] } | { list: TextLine[] } {
-  const list = asList(lines);
+  const plain = numbered(lines);
+  const list = asList(lines, plain);
   if (list) return { list };
-  const ways = waysToRead(lines);
+  const ways = waysToRead(lines, plain);
   const most = Math.max(...ways.map(({ rows }) => rows));
   const hasRange =
-    numbered(lines).some(({ start }) => start && !(start.isBare && isSingle(start.spans))) ||
+    plain.some(({ start }) => start && !(start.isBare && isSingle(start.spans))) ||
     ways.some(({ grid }) => grid?.some((line) => isRow(line) && /^\d+\D+\d+$/.test(line.cells[0]!)));
   return most < 2 && !hasRange ? { list: lines } : { ways: ways.filter(({ rows }) => rows === most) };
 }

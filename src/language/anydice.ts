@@ -1,4 +1,4 @@
-import { BardoError } from "./diagnostic.js";
+import { Problems } from "./diagnostic.js";
 import { parseExpression } from "./parse-expression.js";
 import { parseWhole } from "./parse-question.js";
 
@@ -29,15 +29,9 @@ function translated(line: string): string {
 }
 
 /** Whether it reads as one expression with dice in it. */
-export function isDiceExpression(text: string): boolean {
-  try {
-    parseWhole(text, "dice", parseExpression);
-    return /d(?:\d|[%{(]|f\b)/i.test(text);
-  } catch (error) {
-    if (error instanceof BardoError) return false;
-    throw error;
-  }
-}
+export const isDiceExpression = (text: string): boolean =>
+  new Problems().attempt(() => parseWhole(text, "dice", parseExpression)) !== undefined &&
+  /d(?:\d|[%{(]|f\b)/i.test(text);
 
 /** `bardo dice` with these expressions, as a shell takes it. */
 export const diceCommand = (expressions: string[]): string =>

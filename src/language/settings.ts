@@ -45,6 +45,9 @@ export function applyChanges(rules: Rules, changes: Change[]): Settings {
 export const aimUnder = (rules: Rules, changes: Change[]): Question | undefined =>
   changes.map((change) => (isVariant(change) ? findVariant(rules, change.name).aim : change.aim)).findLast(Boolean);
 
+/** A variant's settings, and then its aim if it has one. */
+export const changesIn = ({ name, settings, aim }: Variant): Change[] => [...settings, ...(aim ? [{ name, aim }] : [])];
+
 /** A change as it is typed. */
 export function printChange({ name, value, aim }: Change): string {
   if (aim) return `play ${aim.text}`;

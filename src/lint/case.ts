@@ -7,6 +7,7 @@ import { seatsApart } from "../exact/seats-apart.js";
 import { type SlicedProgram, sliceFor, withCountersCapped } from "../exact/sliced-program.js";
 import { DOUBLES, type Weights } from "../exact/weights.js";
 import { BardoError } from "../language/diagnostic.js";
+import { livingOf } from "../lower/symbols.js";
 import type { Played } from "../play/played.js";
 import { count, ONE, read } from "../program/build.js";
 import type { RollError } from "../program/evaluate.js";
@@ -46,7 +47,7 @@ export class LintCase {
   /** The first member's rules, if `watched` is that member's, and the members are alike and cannot affect one another. */
   memberAlone(watched: Variable[], program: Program = this.program): Program | undefined {
     const { party } = this.lowered.symbols;
-    const living = party?.isAlike && !party.recruits ? party.seats.map(({ alive }) => alive) : [];
+    const living = party?.isAlike ? livingOf(party) : [];
     const isFirsts = watched.every((variable) => program.variables[variable]!.seat === 0);
     return isFirsts ? seatsApart(program, watched, living)?.[0] : undefined;
   }

@@ -6,7 +6,7 @@ import type { LoweredQuestion } from "./lowered-question.js";
 import { checked } from "./lowering.js";
 import { PickedSeat } from "./picked-seat.js";
 import { QuestionLowering } from "./question.js";
-import type { Lowered } from "./symbols.js";
+import { livingOf, type Lowered } from "./symbols.js";
 import { symmetryOf } from "./symmetry.js";
 import { Totals } from "./totals.js";
 
@@ -29,7 +29,7 @@ export function lowerQuestions({ program, symbols }: Lowered, requests: Question
   const workspace = { ...symbols, variables: [...program.variables], problems: new Problems() };
   const totals = new Totals(workspace.variables);
   const picked = symbols.party && new PickedSeat(symbols.party, workspace.variables);
-  const living = symbols.party?.recruits === false ? symbols.party.seats.map(({ alive }) => alive) : [];
+  const living = livingOf(symbols.party);
   let ruleReads: Set<Variable> | undefined;
   const isReadByRules = (variable: Variable) => (ruleReads ??= readsOf(program.life)).has(variable);
   const lowerOne = ({ question, horizons, seat }: QuestionRequest): LoweredQuestion => {

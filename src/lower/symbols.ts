@@ -86,6 +86,10 @@ export interface Party {
   readWhenEnded: ReadonlySet<Variable>;
 }
 
+/** Each seat's `alive`, if a seat keeps its first member for good. */
+export const livingOf = (party: Party | undefined): Variable[] =>
+  party && !party.recruits ? party.seats.map(({ alive }) => alive) : [];
+
 /** A row, a branch, an `end` or a `usually` that is not open, with a hidden mark that is made when a soul reaches it. */
 export interface Probe {
   kind: "row" | "branch" | "end" | "stand-in";

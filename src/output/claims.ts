@@ -1,5 +1,5 @@
 import { type Answer, isHeldOpen, provedBounds } from "../answer/answer.js";
-import { allowedBy, isAbsolute, type Verdict } from "../answer/claims.js";
+import { allowedBy, claimAt, isAbsolute, type Verdict } from "../answer/claims.js";
 import type { Judgement } from "../check/expectations.js";
 import { callOf, numberOf, printQuestion } from "../language/build-question.js";
 import { textAt } from "../language/diagnostic.js";
@@ -30,7 +30,7 @@ export interface WordedJudgement extends Pick<Judgement, "place" | "verdict"> {
 export function wordJudgement({ question, claim, place, verdict, answer, other }: Judgement): WordedJudgement {
   const answers = other ? [answer, other] : [answer];
   const found = other
-    ? `answers are ${sayFound(claim, answer)}, and ${sayFound({ ...claim, value: answer.value ?? 0 } as Claim, other)}`
+    ? `answers are ${sayFound(claim, answer)}, and ${sayFound(claimAt(claim, answer.value), other)}`
     : `answer is ${sayFound(claim, answer)}`;
   const remarks = answers.flatMap((one) => [reasonOf(one), verdict === "undecided" && noteOf(one)]).filter(Boolean);
   return {

@@ -1,4 +1,4 @@
-import type { Answer, Outcome } from "../answer/answer.js";
+import { type Answer, BELOW_ONE, type Outcome } from "../answer/answer.js";
 import type { RollOdds } from "../answer/dice.js";
 import { chanceHigh, chanceLow } from "../answer/simulated/intervals.js";
 import { thinned } from "../text/lists.js";
@@ -29,9 +29,7 @@ const TAIL = 5e-5;
 /** Each is added up from its own far end, so that a rare tail keeps its digits. Only the whole is certain. */
 function runningTotals(chances: number[]): number[] {
   let total = 0;
-  return chances.map((chance, at) =>
-    at === chances.length - 1 ? 1 : Math.min(1 - Number.EPSILON / 2, (total += chance)),
-  );
+  return chances.map((chance, at) => (at === chances.length - 1 ? 1 : Math.min(BELOW_ONE, (total += chance))));
 }
 
 export const sayRolled = ({ method, souls, seed }: Pick<Answer, "method" | "souls" | "seed">): string =>

@@ -1,4 +1,4 @@
-import { aimUnder, applyChanges } from "../language/settings.js";
+import { aimUnder, applyChanges, changesIn } from "../language/settings.js";
 import { type Change, isVariant } from "../language/syntax.js";
 import { wordingOf } from "../language/wording.js";
 import { isSameValue } from "../system/assumptions.js";
@@ -19,9 +19,7 @@ export function changesInForce(system: System): string[] {
     change.aim ? change.aim === aim : isSameValue(settings.get(change.name.key)!, change.value!);
   const standing = changes.flatMap((change): Change[] => {
     const variant = isVariant(change) ? rules.variants.get(change.name.key) : undefined;
-    const parts: Change[] = variant
-      ? [...variant.settings, ...(variant.aim ? [{ name: change.name, aim: variant.aim }] : [])]
-      : [change];
+    const parts = variant ? changesIn(variant) : [change];
     return parts.every(stands) ? [change] : parts.filter(stands);
   });
   return [...new Set(standing.map((change) => sayChange(change, voice)))];

@@ -71,13 +71,14 @@ export interface WordedStory extends Story {
   lives: (Omit<StoryLife, "events"> & { events: (StoryEvent & { text: string })[] })[];
 }
 
-export const wordStory = (story: Story): WordedStory => ({
-  ...story,
-  lives: story.lives.map((life) => ({
+export function wordStory(story: Story): WordedStory {
+  const terms = storyTerms(story);
+  const lives = story.lives.map((life) => ({
     ...life,
-    events: life.events.map((event) => ({ ...event, text: sayEvent(event, storyTerms(story)) })),
-  })),
-});
+    events: life.events.map((event) => ({ ...event, text: sayEvent(event, terms) })),
+  }));
+  return { ...story, lives };
+}
 
 export const storyTerms = ({ lives, words }: Story): Terms => termsOf({ words, party: lives[0]?.seats });
 
@@ -118,26 +119,27 @@ const whereIs = (event: StoryEvent, file: string) =>
   event.file === file ? `line ${event.line}` : `${event.file}:${event.line}`;
 
 export function storyTable(story: Story, file: string): Table {
-  const { lives } = story;
+  const terms = storyTerms(story);
   return {
-    head: [capital(storyTerms(story).life), "Where", "What happens"],
-    rows: lives.flatMap(({ life, events }) =>
-      events.map((event) => [life, whereIs(event, file), sayEvent(event, storyTerms(story))]),
+    head: [capital(terms.life), "Where", "What happens"],
+    rows: story.lives.flatMap(({ life, events }) =>
+      events.map((event) => [life, whereIs(event, file), sayEvent(event, terms)]),
     ),
   };
 }
 
 export function storyAsText(story: Story, file: string): string {
+  const terms = storyTerms(story);
   const lives = story.lives
     .filter(({ events, life }) => life > 0 || events.length > 0)
     .map((life) => {
       const events = tableAsText({
         head: ["", ""],
-        rows: life.events.map((event) => [`  ${whereIs(event, file)}`, sayEvent(event, storyTerms(story))]),
+        rows: life.events.map((event) => [`  ${whereIs(event, file)}`, sayEvent(event, terms)]),
       });
-      const states = life.life > 0 ? sayStates(life, storyTerms(story)) : [];
+      const states = life.life > 0 ? sayStates(life, terms) : [];
       return [
-        sayHeading(life, storyTerms(story)),
+        sayHeading(life, terms),
         events,
         ...states.map((line, at) => `  ${at === 0 ? "Now:" : "    "} ${printable(line)}`),
       ]
@@ -145,7 +147,7 @@ export function storyAsText(story: Story, file: string): string {
         .join("\n");
     });
   return [
-    `${capital(storyTerms(story).trial)} ${grouped(story.soul)}, seed ${story.seed}${printable(sayPlay(story))}`,
+    `${capital(terms.trial)} ${grouped(story.soul)}, seed ${story.seed}${printable(sayPlay(story))}`,
     ...lives,
     printable(sayEnding(story)),
   ].join("\n\n");

@@ -27,7 +27,7 @@ function livesShown({ lives }: Tally, most: number): LifeTally[] {
   return [...new Set([...lives.slice(0, 3), ...later])];
 }
 
-export const tallyTerms = ({ words, seats }: Tally): Terms => termsOf({ words, party: seats });
+const tallyTerms = ({ words, seats }: Tally): Terms => termsOf({ words, party: seats });
 
 /** A column for each life, since there are often more names than lives. */
 export function tallyTable(tally: Tally, mostLives = 10): Table {

@@ -51,7 +51,7 @@ function barRows(outcomes: Outcome[], isWhole: boolean): { label: string; outcom
 }
 
 /** A bar as long as this share of the greatest. */
-export function barOf(share: number): string {
+function barOf(share: number): string {
   const eighths = Math.round(8 * BAR_WIDTH * Math.max(0, share || 0));
   return "█".repeat(eighths >> 3) + " ▏▎▍▌▋▊▉"[eighths & 7];
 }

@@ -1,6 +1,6 @@
 import { settingFigures, variantFigures } from "../figures/system/effects.js";
 import { distinct, type FigureOptions, sayIdle, sayListed, type Survey } from "../figures/system/survey.js";
-import { applyChanges } from "../language/settings.js";
+import { applyChanges, changesIn } from "../language/settings.js";
 import { isVariant, type Labelled } from "../language/syntax.js";
 import { keyOf } from "../language/words.js";
 import { sayChange, sayCode, sayExpression, saySetting } from "../output/describe.js";
@@ -83,15 +83,12 @@ export async function variantBlocks(
 ): Promise<Block[]> {
   if (variants.length === 0) return [];
   const shown = variants.slice(0, MOST.variants);
-  const rows = distinct(shown).map(({ name, label }) => {
-    const { settings, aim, name: declared } = system.rules.variants.get(keyOf(name))!;
-    return [
-      label,
-      [...settings, ...(aim ? [{ name: declared, aim }] : [])]
-        .map((change) => sayChange(change, found.voice))
-        .join("; "),
-    ];
-  });
+  const rows = distinct(shown).map(({ name, label }) => [
+    label,
+    changesIn(system.rules.variants.get(keyOf(name))!)
+      .map((change) => sayChange(change, found.voice))
+      .join("; "),
+  ]);
   return [
     system.changes.some(isVariant)
       ? "Here each variant stands by itself, without the one that the rest of this page follows."

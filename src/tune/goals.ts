@@ -1,5 +1,5 @@
 import type { Answer } from "../answer/answer.js";
-import { allowedBy, judge, judgeAgainst } from "../answer/claims.js";
+import { allowedBy, claimAt, judge, judgeAgainst } from "../answer/claims.js";
 import type { Goal } from "../language/parse-claim.js";
 import type { Claim, Question } from "../language/syntax.js";
 
@@ -59,7 +59,7 @@ export function meritOf(goals: Goal[], answers: Answer[]): Merit {
       continue;
     }
     const other = goal.other && others.shift();
-    const claim = other ? ({ ...goal.claim, value: other.value ?? 0 } as Claim) : goal.claim;
+    const claim = other ? claimAt(goal.claim, other.value) : goal.claim;
     merit[isNearest(claim) ? "distance" : "shortfall"] += missOf(claim, answer);
     merit.met &&= isNearest(claim)
       ? [answer, other ?? answer].every(({ value }) => typeof value === "number")

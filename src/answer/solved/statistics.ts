@@ -5,7 +5,7 @@ import { formulaRange, type Observed } from "../../program/formula.js";
 import { ANY } from "../../program/passes/ranges.js";
 import type { Range } from "../../program/program.js";
 import { eachStep } from "../../program/walk.js";
-import { type Finding, type Outcome, type Side, TIE } from "../answer.js";
+import { BELOW_ONE, type Finding, type Outcome, type Side, TIE } from "../answer.js";
 import { type LoweredQuestion, isEver } from "../../lower/lowered-question.js";
 import { type SubjectRange, UNLIMITED } from "../subject-ranges.js";
 
@@ -82,7 +82,7 @@ function chanceOf<W>(weight: W, { rows, total, doubt, error }: Solved<W>, contex
   const isMixed = rows.length > 1;
   // Both the weight and the total may be off.
   const slack = isMixed ? 2 * error * result.value : 0;
-  const low = Math.min(result.value * (1 - doubt) - slack, isMixed || doubt > 0 ? 1 - Number.EPSILON / 2 : 1);
+  const low = Math.min(result.value * (1 - doubt) - slack, isMixed || doubt > 0 ? BELOW_ONE : 1);
   return { ...result, low, high: Math.min(1, Math.max(result.value + doubt + slack, isMixed ? Number.MIN_VALUE : 0)) };
 }
 

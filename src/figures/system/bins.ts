@@ -1,4 +1,4 @@
-import { type Answer, TIE } from "../../answer/answer.js";
+import { type Answer, BELOW_ONE, TIE } from "../../answer/answer.js";
 import { chanceHigh, chanceLow } from "../../answer/simulated/intervals.js";
 import { namedValues } from "../../output/answers.js";
 import { plainName } from "../../output/describe.js";
@@ -76,8 +76,7 @@ export function pointIn(spread: Answer, bin: Bin, x: Point["x"]): Point {
   const inside = all.filter(({ value }) => bin.holds(value));
   const sum = inside.reduce((total, { chance }) => total + chance, 0);
   // Rounding must neither make a chance certain nor take that away.
-  const value =
-    inside.length < all.length || unfinished ? Math.min(1 - Number.EPSILON / 2, sum) : Number(all.length > 0);
+  const value = inside.length < all.length || unfinished ? Math.min(BELOW_ONE, sum) : Number(all.length > 0);
   if (souls === undefined) return { x, value };
   const tries = Math.round(souls * share);
   const hits = Math.round(value * tries);

@@ -103,7 +103,7 @@ function makersOf(system: System, options: FigureOptions): Maker[] {
 }
 
 /** One figure, by the name of a fate, mark, state, record or setting, or by its id in a report. */
-export async function namedFigure(system: System, name: string, options: FigureOptions = {}): Promise<Figure> {
+async function namedFigure(system: System, name: string, options: FigureOptions = {}): Promise<Figure> {
   const makers = makersOf(system, options);
   const maker = makers.find(([known]) => keyOf(known) === keyOf(name));
   const names = [...new Set(["survival", "fates", ...makers.map(([known]) => known)])];

@@ -24,7 +24,7 @@ export function withValues(settings: Settings, values: Settings, outline: Outlin
 }
 
 /** The variants that are ticked and that the rules have, in order. */
-export const variantsOn = ({ variants }: Scenario, outline: Outline): VariantOutline[] =>
+const variantsOn = ({ variants }: Scenario, outline: Outline): VariantOutline[] =>
   variants.flatMap((name) => outline.variants.find((one) => isSame(one.name, name)) ?? []);
 
 /** The settings that differ from what the rules and their variants give. */

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Imported, ImportOptions } from "../../import/import-table.js";
+import { hasRowsInHtml } from "../../import/recognise.js";
 import { counting } from "../../text/words.js";
 import type { Failure } from "../engine/jobs.js";
 import { newNotebook } from "../notebook.js";
@@ -83,7 +84,7 @@ export function ImportDialog({ source, onClose }: Closing & { source: TableSourc
 
   const paste = (event: ClipboardEvent) => {
     const html = event.clipboardData?.getData("text/html") ?? "";
-    if (text.trim() || !/<(?:table|tr|ol)[\s>]/i.test(html)) return;
+    if (text.trim() || !hasRowsInHtml(html)) return;
     event.preventDefault();
     setText(html);
   };

@@ -22,7 +22,7 @@ const opening =
     session.open(newNotebook(draft));
 const FATES = { id: 1, kind: "report", part: "fates" } as const;
 
-export const STARTS: Record<string, (shared: Shared) => void> = {
+const STARTS: Record<string, (shared: Shared) => void> = {
   "Some dice": opening({
     file: "dice.rules",
     rules:
